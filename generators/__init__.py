@@ -1,0 +1,1 @@
+"""The question generators: a sub-package per topic, a file per question."""

@@ -1,0 +1,1 @@
+"""What several generators use: simulated data, R printouts, plots and stories."""

@@ -1,0 +1,1 @@
+"""Answer keys, typed answers and marking. Imports nothing else from qbank."""
