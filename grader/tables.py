@@ -13,6 +13,7 @@ from qbank.grader.errors import InputError
 
 MAX_BYTES = 50_000_000
 MAX_ROWS = 1_048_576
+HEADER_SEARCH_ROWS = 50
 
 Cell = str | int | float | None
 Rows = Iterable[Sequence[Cell]]
@@ -79,6 +80,11 @@ def parse_table(text: str) -> Table:
     return Table([row if any(row) else [] for row in cleaned], separator)
 
 
+def cell_at(row: Sequence[str], column: int) -> str:
+    """The cell, or nothing where the row ends before it."""
+    return row[column] if column < len(row) else ""
+
+
 def csv_text(rows: Rows) -> str:
     """Comma-separated text in which no cell can run as a spreadsheet formula."""
     return "".join(",".join(map(_csv_cell, row)) + "\r\n" for row in rows)
@@ -117,8 +123,10 @@ def _read_bytes(path: Path) -> bytes:
 def _decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match):
+    # The library's own ranking mistakes short UTF-8 with a minus sign for Windows-1252.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+    match = min(matches, key=lambda found: found.encoding == "cp1252", default=None)
+    if match is None or "\0" in str(match) or (match.encoding == "cp1252" and match.chaos >= 1):
         raise InputError("is not readable text; save the table as CSV UTF-8 or xlsx")
     return str(match).lstrip("\ufeff").rstrip("\x1a")
 

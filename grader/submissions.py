@@ -1,0 +1,88 @@
+"""What reading answer sheets yields."""
+
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from qbank.grader.headings import Role
+
+ProblemKind = Literal[
+    "unreadable-file",
+    "unclear-row",
+    "unknown-part",
+    "repeated-part",
+    "unknown-student",
+    "unknown-code",
+    "duplicate-student",
+    "absent-student",
+]
+Identity = dict[Role, str]
+
+
+class Sheet(msgspec.Struct):
+    """One student's answers. A blank part is in neither `answers` nor `conflicts`."""
+
+    student: str
+    answers: dict[str, str]
+    source: str = ""
+    conflicts: dict[str, list[str]] = {}
+
+
+class Problem(msgspec.Struct, frozen=True):
+    """Something for a person to look at. `student` and `source` are empty where none applies."""
+
+    kind: ProblemKind
+    student: str
+    source: str
+    message: str
+
+
+class Submissions(msgspec.Struct):
+    sheets: list[Sheet]
+    problems: list[Problem]
+
+
+class Note(NamedTuple):
+    """A problem that has not yet been tied to a file and a student."""
+
+    kind: ProblemKind
+    line: int
+    message: str
+
+
+class Entry(msgspec.Struct):
+    """What one person wrote in one table, before we know which student it is."""
+
+    identity: Identity
+    line: int
+    answers: dict[str, str] = {}
+    conflicts: dict[str, list[str]] = {}
+    notes: list[Note] = []
+
+    def add(self, label: str, answer: str, line: int) -> None:
+        """Record an answer, and report the part if it was given before."""
+        if label in self.answers:
+            message = f"{label} is given again: {self.answers[label][:60]!r}, then {answer[:60]!r}"
+            self.notes.append(Note("repeated-part", line, message))
+        self._keep(label, answer)
+
+    def absorb(self, other: "Entry") -> None:
+        """Take in a second submission by the same student."""
+        for label, answer in other.answers.items():
+            self._keep(label, answer)
+        for label, answers in other.conflicts.items():
+            self.conflicts.setdefault(label, []).extend(answers)
+
+    def sheet(self, student: str, source: str) -> Sheet:
+        conflicts = {
+            label: list(dict.fromkeys(filter(None, [self.answers.get(label), *others])))
+            for label, others in self.conflicts.items()
+        }
+        answers = {k: text for k, text in self.answers.items() if text and k not in conflicts}
+        return Sheet(student, answers, source, {k: v for k, v in conflicts.items() if v})
+
+    def _keep(self, label: str, answer: str) -> None:
+        if not self.answers.get(label):
+            self.answers[label] = answer
+        elif answer and answer != self.answers[label]:
+            self.conflicts.setdefault(label, []).append(answer)
