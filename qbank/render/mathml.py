@@ -116,7 +116,9 @@ def _accent(base: Node, mark: str, inside: str) -> str:
     # Maths fonts keep their wide accents under the combining characters.
     sign = COMBINING[mark] if wide or mark == "→" else mark
     stretchy = str(wide).lower()
-    return f'<mover accent="true">{inside}<mo stretchy="{stretchy}" {_TIGHT}>{sign}</mo></mover>'
+    # With accent="true", Chromium leaves no gap, and a bar vanishes into its letter.
+    over = f'<mo stretchy="{stretchy}" scriptlevel="+0" {_TIGHT}>{sign}</mo>'
+    return f"<mover>{inside}{over}</mover>"
 
 
 def _table(table: Table, script: bool) -> str:

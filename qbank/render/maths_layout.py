@@ -28,7 +28,7 @@ from qbank.render.maths_tree import (
 
 AXIS = 0.258  # the height of a minus sign and of a fraction's rule
 RULE = 0.055
-SPACES = {THIN: "\u2006", MEDIUM: "\u205f", THICK: "\u2005", 1.0: "\u2003"}
+SPACES = {THIN: "\u2006", MEDIUM: "\u2009", THICK: "\u2005", 1.0: "\u2003"}
 _X_HEIGHT = 0.48
 _UNITS = 1000
 _GROWING = "()[]{}⌊⌋⌈⌉⟨⟩/√"

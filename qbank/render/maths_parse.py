@@ -251,7 +251,7 @@ class _Reader:
                 return Accent(base, "_" if tag == "munder" else "¯")
         below = None if tag in ("msup", "mover") else scripts[0]
         above = None if tag in ("msub", "munder") else scripts[-1]
-        if below is None and isinstance(above, Atom) and set(above.text) == {"′"}:
+        if below is None and isinstance(above, Atom) and set(above.text) <= set("′″‴"):
             return Row((base, above))  # the prime is drawn raised already
         return Scripts(base, below, above, stacked)
 

@@ -21,7 +21,7 @@ from qbank.render.maths_tree import (
     styled,
 )
 
-_RAISED = dict(zip("0123456789+-()niT⊤∗′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀᵀ*′", strict=True))
+_RAISED = dict(zip("0123456789+-()iknpT⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱᵏⁿᵖᵀᵀ", strict=True))
 _LOWERED = dict(zip("0123456789+-=()aeijkmnptx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢⱼₖₘₙₚₜₓ", strict=True))
 _PLAIN = str.maketrans({"−": "-", "⋅": "·", "∣": "|", "∗": "*"})
 
@@ -118,7 +118,7 @@ def _is_unit(node: Node) -> bool:
         return " " not in node.text.strip() and "-" not in node.text
     if isinstance(node, Row) and len(node.items) > 2:  # (a + b) or SE(b)
         kinds = [kind_of(item) for item in node.items]
-        inner = kinds[1:] if kinds[0] == "function" else kinds
+        inner = kinds[1:] if kinds[0] in ("function", "text") else kinds
         depths = [inner[:i].count("open") - inner[:i].count("close") for i in range(1, len(inner))]
         return min(depths) > 0 and inner[-1] == "close"
     return isinstance(node, Fenced | Accent | Scripts)

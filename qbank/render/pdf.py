@@ -1,4 +1,4 @@
-"""Turn HTML into PDF with WeasyPrint, in our own fonts and without touching files or the network."""
+"""Turn HTML into PDF with WeasyPrint, in our own fonts, reading no files and no network."""
 
 import contextlib
 import gc
