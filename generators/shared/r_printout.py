@@ -1,0 +1,59 @@
+"""A printout whose numbers can be looked up, and masked, by name."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+
+CellName = str | tuple[str, str]
+"""A single figure, such as "rse", or a table's column and row, such as ("estimate", "age")."""
+
+Masks = Mapping[CellName, str]
+"""What to print in place of some cells, such as "[A]" or "?"."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    padded: str  # with the leading spaces that R gives it
+    value: float  # before any rounding
+
+    @property
+    def text(self) -> str:
+        return self.padded.strip()
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether this is a p-value shown only as "<2e-16"."""
+        return self.text.startswith("<")
+
+    @property
+    def printed(self) -> Decimal:
+        """Exactly the number that a reader sees, trailing zeros included."""
+        if self.is_bound:
+            raise ValueError(f"{self.text} is a bound, not a number")
+        return Decimal(self.text)
+
+
+@dataclass(frozen=True)
+class Printout:
+    cells: Mapping[CellName, Cell]
+
+    def __getitem__(self, name: CellName) -> Cell:
+        return self.cells[name]
+
+    def _shown(self, masks: Masks | None) -> dict[CellName, str]:
+        shown = {name: cell.padded for name, cell in self.cells.items()}
+        for name, label in (masks or {}).items():
+            # A misspelt name raises KeyError, rather than leaving an answer on the page.
+            width = len(self.cells[name].padded)
+            shown[name] = label.rjust(width) if isinstance(name, tuple) else label
+        return shown
+
+
+def column_cells(
+    column: str, rows: Iterable[str], texts: Iterable[str], values: Iterable[float]
+) -> dict[CellName, Cell]:
+    """The cells of one column of a table."""
+    return {
+        (column, row): Cell(text, float(value))
+        for row, text, value in zip(rows, texts, values, strict=True)
+    }
