@@ -55,6 +55,12 @@ def squeezed(text: str) -> str:
     return re.sub(r"[\W_]", "", folded(text))
 
 
+def without_total(rows: list[list[str]]) -> list[list[str]]:
+    """The rows without a closing `Total` row, which would pass for a student."""
+    last = next(filter(None, rows[-1]), "") if rows else ""
+    return rows[:-1] if re.fullmatch(r"(grand )?total\W*[0-9]*", folded(last)) else rows
+
+
 def role_of(heading: str) -> Role | None:
     meaning = _meaning(heading)
     return meaning[0] if meaning else None

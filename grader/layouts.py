@@ -10,7 +10,15 @@ from operator import itemgetter
 import msgspec
 
 from qbank.grader.errors import InputError
-from qbank.grader.headings import PartLabels, Role, find_columns, role_of, squeezed, tidy_label
+from qbank.grader.headings import (
+    PartLabels,
+    Role,
+    find_columns,
+    role_of,
+    squeezed,
+    tidy_label,
+    without_total,
+)
 from qbank.grader.submissions import Entry, Identity, Note
 from qbank.grader.tables import HEADER_SEARCH_ROWS, Table, cell_at, parse_table
 
@@ -32,7 +40,7 @@ class Reading(msgspec.Struct):
 
 
 def read_entries(table: Table, labels: PartLabels) -> Reading:
-    table = _split_single_column(table)
+    table = _split_single_column(table._replace(rows=without_total(table.rows)))
     for layout in LAYOUTS:
         if (reading := layout(table, labels)) is not None:
             if not any(entry.answers or entry.conflicts for entry in reading.entries):
@@ -62,13 +70,16 @@ def _long_with_header(table: Table, labels: PartLabels) -> Reading | None:
 
 
 def _long_without_header(table: Table, labels: PartLabels) -> Reading | None:
-    (_, count), part_at = _best_label_column(table, labels)
-    if not count:
+    (lettered, bare), part_at = _best_label_column(table, labels)
+    if not lettered and (part_at or not bare):
         return None
-    start = next(at for at, row in enumerate(table.rows) if tidy_label(cell_at(row, part_at)))
+    start = next(at for at, row in enumerate(table.rows) if _starts_the_answers(row, part_at))
     for line, row in enumerate(table.rows[:start], 1):
-        if role_of(cell_at(row, part_at)) == "part" and any(row[part_at + 2 :]):
+        role = role_of(cell_at(row, part_at))
+        if role == "part" and any(row[part_at + 2 :]):
             raise InputError(f"line {line} does not say which column is 'answer'")
+        if role in _IDENTITY_ROLES and not lettered:
+            return None  # a class list whose ids happen to be question numbers
     rows = table.rows[start:]
     before = [at for at in range(part_at) if any(cell_at(row, at) for row in rows)]
     if len(before) > 1:
@@ -79,6 +90,13 @@ def _long_without_header(table: Table, labels: PartLabels) -> Reading | None:
     elif before:
         header[before[0]] = "student"
     return _LongReader(table, header, labels).read(start)
+
+
+def _starts_the_answers(row: list[str], part_at: int) -> bool:
+    """A mistyped first label, such as `la`, must be reported rather than skipped as a title."""
+    cell = cell_at(row, part_at)
+    mistyped = 0 < len(cell) < 4 and not role_of(cell) and any(row[part_at + 1 :])
+    return mistyped or bool(tidy_label(cell))
 
 
 class _LongReader:
@@ -165,7 +183,7 @@ def _wide(table: Table, labels: PartLabels) -> Reading | None:
     """A row per student and a column per part, as in Google and Microsoft Forms downloads."""
     top = table.rows[:HEADER_SEARCH_ROWS]
     scores = [_label_score(row, labels, titled=True) for row in top]
-    if not scores or not max(scores)[1]:
+    if not scores or not any(max(scores)):
         return None
     start = scores.index(max(scores)) + 1
     header = top[start - 1]
@@ -185,7 +203,9 @@ def _wide(table: Table, labels: PartLabels) -> Reading | None:
         people = {"id": 0}  # the corner cell of a grid is often left empty
     preamble = _preamble(top[: start - 1]) if len(rows) == 1 else {}
     width = max(at for at, heading in enumerate(header) if heading) + 1
-    usual_length = max(len(header), min((len(row) for _, row in rows), default=0))
+    # Some programs end every row with a separator.
+    all_padded = len(rows) > 1 and all(len(row) > len(header) and not row[-1] for _, row in rows)
+    usual_length = len(header) + all_padded
     entries = []
     for line, cells in rows:
         split = table.separator == "," and (len(cells) > usual_length or any(cells[width:]))
@@ -226,10 +246,11 @@ LAYOUTS: tuple[Callable[[Table, PartLabels], Reading | None], ...] = (
 def _label_score(
     cells: Sequence[str], labels: PartLabels, *, titled: bool = False
 ) -> tuple[int, int]:
-    """How many parts the cells name: with a letter, then in all (a bare 3 may be an answer)."""
+    """How many parts the cells name with a letter, or else by a bare 3, which may be an answer."""
     named = {tidy_label(cell, titled=titled) for cell in set(cells)}
     known = [label for label in named if labels.find(label)]
-    return sum(not label.isdigit() for label in known), len(known)
+    lettered = sum(not label.isdigit() for label in known)
+    return lettered, 0 if lettered else len(known)
 
 
 def _best_label_column(table: Table, labels: PartLabels) -> tuple[tuple[int, int], int]:

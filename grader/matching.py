@@ -33,10 +33,10 @@ class ClassList:
     def match(self, identity: Identity, stem: str) -> str:
         """The student's id. `stem` is the file's, or empty if the file holds several students."""
         claims = claimed_ids(identity)
-        if "code" in identity:
-            claims.append(identity["code"])
-        if not claims:
-            claims = [claim for claim in (claimed_name(identity), stem) if claim]
+        code = identity.get("code", "")
+        if not claims and not self._students_called(code):
+            claims = [claimed_name(identity), stem]
+        claims = [claim for claim in (*claims, code) if claim]
         found = set[str]().union(*map(self._students_called, claims))
         if len(found) == 1:
             return found.pop()

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from qbank.grader.errors import InputError
-from qbank.grader.headings import Role, find_columns, folded, squeezed
+from qbank.grader.headings import Role, find_columns, squeezed, without_total
 from qbank.grader.tables import HEADER_SEARCH_ROWS, Table, cell_at, read_tables
 
 ROUNDED_BY_SPREADSHEET = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+", re.I)
@@ -117,11 +117,9 @@ def _student_rows(table: Table, header: list[str], start: int) -> list[tuple[int
     """Numbered rows, without repeated headers, a closing total and Canvas's own rows."""
     rows = [
         (line, row)
-        for line, row in enumerate(table.rows[start:], start + 1)
+        for line, row in enumerate(without_total(table.rows[start:]), start + 1)
         if row and row != header
     ]
-    if rows and re.fullmatch(r"(grand )?total\W*[0-9]*", folded(next(filter(None, rows[-1][1])))):
-        rows.pop()
     for at, (_, row) in enumerate(rows[:3]):
         if "pointspossible" in map(squeezed, row):
             previews = {"studenttest", "teststudent"}

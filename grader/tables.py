@@ -68,6 +68,8 @@ def read_tables(path: Path) -> list[Table]:
 
 def parse_table(text: str) -> Table:
     """Split text into cells at whichever separator it uses."""
+    if text.lstrip().startswith("```"):  # pasted from a chat or a Markdown page
+        text = re.sub(r"(?m)^```\w*", "", text)
     declared = re.match(rf'"?sep=([{_SEPARATORS}])"?[{_SEPARATORS} ]*(?=[\r\n]|$)', text, re.I)
     if declared:
         text = text[declared.end() :]
