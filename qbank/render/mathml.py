@@ -110,9 +110,9 @@ def _fence(bracket: str) -> str:
 def _accent(base: Node, mark: str, inside: str) -> str:
     wide = not (isinstance(base, Atom) and len(base.text) == 1)
     if mark == "_":
-        return f'<mrow class="underline">{inside}</mrow>'
+        return f'<mrow style="padding-bottom:.1em;border-bottom:.06em solid">{inside}</mrow>'
     if mark == "¯" and wide:
-        return f'<mrow class="overline">{inside}</mrow>'
+        return f'<mrow style="padding-top:.1em;border-top:.06em solid">{inside}</mrow>'
     # Maths fonts keep their wide accents under the combining characters.
     sign = COMBINING[mark] if wide or mark == "→" else mark
     stretchy = str(wide).lower()

@@ -28,7 +28,7 @@ from qbank.render.maths_tree import (
 
 AXIS = 0.258  # the height of a minus sign and of a fraction's rule
 RULE = 0.055
-SPACES = {THIN: "\u2006", MEDIUM: "\u2009", THICK: "\u2005", 1.0: "\u2003"}
+SPACES = {THIN: "\u2006", MEDIUM: "\u200a\u2006", THICK: "\u2005", 1.0: "\u2003"}
 _X_HEIGHT = 0.48
 _UNITS = 1000
 _GROWING = "()[]{}⌊⌋⌈⌉⟨⟩/√"
@@ -178,15 +178,29 @@ def _row(row: Row, style: Style) -> Box:
     return box
 
 
+def _subscript_figures(node: Scripts) -> str:
+    """A whole-number subscript in the font's small figures, which need no run of their own.
+
+    Its superscript figures sit too low to be read after a bracket.
+    """
+    if node.above is None and isinstance(node.below, Atom) and node.below.text.isdecimal():
+        return "".join("₀₁₂₃₄₅₆₇₈₉"[int(digit)] for digit in node.below.text)
+    return ""
+
+
 def _scripts(node: Scripts, style: Style) -> Box:
     size = style.size
     box = lay_out(node.base, style)
+    tall = box.height + box.depth > 1.05 * size and not isinstance(node.base, Accent)
+    if not tall and (figures := _subscript_figures(node)):
+        box.append(_glyphs(figures, size))
+        return box
     below, above = (
         Box() if part is None else lay_out(part, style.smaller) for part in (node.below, node.above)
     )
     up = max(0.38 * size, above.depth + 0.12 * size)
     down = max(0.19 * size, below.height - 0.38 * size)
-    if box.height + box.depth > 1.05 * size and not isinstance(node.base, Accent):
+    if tall:
         up, down = max(up, box.height - 0.36 * size), max(down, box.depth + 0.02 * size)
     if above.runs and below.runs:
         shortfall = max(0.14 * size - (up - above.depth) - (below.height - down), 0)
@@ -247,7 +261,7 @@ def _grown(character: str, length: float, size: float) -> Box:
 
 def _bracket(character: str, length: float, size: float) -> Box:
     plain = _glyphs(character, size)
-    if not character or length <= 1.05 * size:
+    if not character or length <= 1.1 * size:
         return plain
     if character in "|‖∣∥":
         return _on_axis(_pile(character * 3, length, size), size)
@@ -268,6 +282,9 @@ def _pile(pieces: str, length: float, size: float) -> Box:
         if box.height >= length - size - 1e-6:
             break
     box.place(top, 0, length - top.height)
+    if pieces[0] in "⎛⎞":  # these are drawn without side bearings
+        box.width += 0.16 * size
+        box.runs = [run._replace(x=run.x + 0.08 * size) for run in box.runs]
     return box
 
 
@@ -275,7 +292,7 @@ def _fenced(node: Fenced, style: Style) -> Box:
     size = style.size
     body = lay_out(node.body, style)
     reach = max(body.height - AXIS * size, body.depth + AXIS * size)
-    length = max(1.8 * reach, 2 * reach - 0.4 * size) if reach > 0.72 * size else 0
+    length = max(1.8 * reach, 2 * reach - 0.4 * size)
     box = _bracket(node.left, length, size)
     box.append(body)
     box.width += body.overhang
@@ -327,6 +344,7 @@ def _accent(node: Accent, style: Style) -> Box:
     lift = max(box.height - _X_HEIGHT * size, 0) + (0.42 * size if node.mark == "→" else 0)
     box.place(mark, (width - mark.width) / 2 + skew, lift)
     box.width = width
+    box.runs.insert(0, box.runs.pop())  # with the letter last, what follows can join its run
     return box
 
 

@@ -7,7 +7,9 @@ from dataclasses import replace
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
+from latex2mathml.commands import LOCAL_FONTS, MATH_NON_FONT_COMMANDS
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 
 from qbank.grader.errors import InputError
 from qbank.render.maths_tree import (
@@ -106,6 +108,9 @@ class _Reader:
         if "%" in re.sub(r"\\.", "", tex):
             raise _Fault(r"write \% for a per cent sign")
         tex = re.sub(r"\\(begin|end)\s*\{([^}]*)\}", _environment, tex).replace(r"\&", r"\And ")
+        for command in re.findall(r"\\math[a-zA-Z]+", tex):  # it accepts any of these silently
+            if command not in LOCAL_FONTS and command not in MATH_NON_FONT_COMMANDS:
+                raise _Fault(f"unknown command {command}")
         if not tex.strip():
             return Row(())
         try:
@@ -209,6 +214,8 @@ class _Reader:
         if element.tag == "mtext" and re.fullmatch(r"#\d+", raw):
             word = self.words[int(raw[1:])]
             return replace(word, variant=element.get("mathvariant", word.variant))
+        if element.get("minsize") and raw.startswith("\\") and (code := convert_symbol(raw)):
+            raw = chr(int(code, 16))  # \big leaves its bracket as typed
         if re.match(r"\\.", raw):
             raise _Fault(f"unknown command {raw}")
         if raw in ("&", "\\", "$", "#"):
@@ -223,7 +230,9 @@ class _Reader:
         if len(text) > 1 and text[0].isalpha():
             return Atom(text, "function", limits=text in _WITH_LIMITS)
         name = unicodedata.name(text, "") if len(text) == 1 else ""
-        if name.startswith(("LATIN", "GREEK")) and not name.startswith("GREEK CAPITAL"):
+        if name.startswith("GREEK CAPITAL"):
+            variant = variant.removesuffix("-italic")
+        elif name.startswith(("LATIN", "GREEK")):
             variant = element.get("mathvariant", "italic")
         height = float(element.get("minsize", "0").removesuffix("em"))
         return Atom(text, _KINDS.get(text, "symbol"), variant, text in _WITH_LIMITS, height)

@@ -50,15 +50,15 @@ def _text(node: Node, script: bool = False) -> str:
             return f"{_operand(top, script)}/{_operand(bottom, script)}"
         case Root(body, index):
             degree = "" if index is None else _script(index, "^", _RAISED)
-            return f"{degree}√{_text(body) if isinstance(body, Atom) else f'({_text(body)})'}"
+            return f"{degree}√({_text(body)})"
         case Accent(base, mark):
             text = _text(base, script)
             if len(text) == 1 or isinstance(base, Scripts):
                 return text[:1] + COMBINING[mark] + text[1:]
             name = {"ˆ": "hat", "˜": "tilde", "¯": "bar", "→": "vec"}.get(mark)
-            return f"{name}({text})" if name else text
+            return f"{name}({text})" if name else text + COMBINING[mark] * (mark != "_")
         case Fenced("{", Table(rows), ""):
-            return "{" + "; ".join(" ".join(map(_text, row)) for row in rows) + "}"
+            return "{" + "; ".join(map(_case, rows)) + "}"
         case Fenced("(" | "[", Table() as table, _):
             return _text(table)
         case Fenced(left, body, right):
@@ -106,10 +106,8 @@ def _binds(neighbour: Node | None, after: bool = False) -> bool:
 
 
 def _open_ended(node: Node | None) -> bool:
-    """Would the next symbol seem to be part of this root or script?"""
-    return isinstance(node, Root) or (
-        isinstance(node, Scripts) and bool(re.search(r"[_^][^()]+$", _text(node)))
-    )
+    """Would the next symbol seem to be part of this script?"""
+    return isinstance(node, Scripts) and bool(re.search(r"[_^][^()]+$", _text(node)))
 
 
 def _is_unit(node: Node) -> bool:
@@ -137,4 +135,9 @@ def _script(node: Node | None, sign: str, small: dict[str, str]) -> str:
         return text
     if all(character in small for character in text):
         return "".join(small[character] for character in text)
-    return sign + (text if isinstance(node, Atom) and _is_unit(node) else f"({text})")
+    bare = len(text) == 1 or (sign == "_" and isinstance(node, Atom) and text.isalnum())
+    return sign + (text if bare else f"({text})")
+
+
+def _case(cells: tuple[Row, ...]) -> str:
+    return ", ".join(_text(cell).strip(" ,") for cell in cells)

@@ -47,7 +47,7 @@ def html_to_pdf(html: str, stylesheets: Sequence[str] = ()) -> bytes:
 
 @contextlib.contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Layout makes many objects that live to the end, so collecting midway only costs time."""
+    """WeasyPrint makes many long-lived objects, so collecting midway only costs time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -60,7 +60,8 @@ def _collector_paused() -> Iterator[None]:
 @cache
 def _weasyprint() -> ModuleType:
     try:
-        with contextlib.redirect_stdout(io.StringIO()):  # it prints a banner before failing
+        # It prints a banner before failing.
+        with contextlib.redirect_stdout(io.StringIO()), _collector_paused():
             import weasyprint
     except OSError as error:
         raise PdfUnavailable(f"PDFs need the Pango library. {_install_advice()}") from error
