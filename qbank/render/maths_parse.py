@@ -184,6 +184,8 @@ class _Reader:
     def _node(self, element: Element) -> Node:
         children = list(element)
         match element.tag:
+            case "mi" | "mn" | "mo" | "mtext" if children:  # \mathop, \mathbin and their kin
+                return self._group(children)
             case "mi" | "mn" | "mo" | "mtext":
                 return self._atom(element)
             case "mspace":

@@ -31,6 +31,7 @@ def test_the_specimen_is_well_formed_and_shows_no_latex():
         (r"\bigl\{ x \bigr\}", "{x}"),
         (r"\left(\displaystyle \frac12\right)", "(12)"),
         (r"a \& b", "a&b"),
+        (r"a \mathbin{+} \mathop{x}", "a+x"),
     ],
 )
 def test_characters(tex, expected):
