@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from qbank.grader.errors import InputError
 
-MISSING = ("", "NA")
+MISSING = ("", "NA", "NaN")
 _LOGICALS = {
     **dict.fromkeys(("TRUE", "True", "true", "T"), True),
     **dict.fromkeys(("FALSE", "False", "false", "F"), False),

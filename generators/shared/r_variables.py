@@ -16,6 +16,7 @@ from qbank.grader.errors import InputError
 Floats = NDArray[np.float64]
 
 LOGICAL_LEVELS = ("FALSE", "TRUE")
+_SIGN_RANK = {sign: rank for rank, sign in enumerate(" _-–,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$")}
 _OPERATIONS: dict[str, np.ufunc] = {
     "log": np.log,
     "log2": np.log2,
@@ -143,8 +144,10 @@ def _level_label(level: Any) -> str:
     return str(level)
 
 
-def _dictionary_order(text: str) -> tuple[list[tuple[bool, str]], str, str]:
+def _dictionary_order(text: str) -> tuple[list[tuple[int, str]], str, str]:
     """R's order in an English locale: signs, digits, letters; accents, then case, break ties."""
     folded = unicodedata.normalize("NFD", text.casefold())
-    letters = [(char.isalnum(), char) for char in folded if not unicodedata.combining(char)]
+    letters = [
+        (_SIGN_RANK.get(c, len(_SIGN_RANK)), c) for c in folded if not unicodedata.combining(c)
+    ]
     return letters, folded, text.swapcase()

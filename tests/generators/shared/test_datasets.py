@@ -26,7 +26,7 @@ def read(tmp_path):
     [
         "x,g,y\n1.5,a,-2\nNA,b,3.25\n1234,,4\n",
         "x;g;y\n1,5;a;−2\n;b;3,25\n1.234;NA;4\n",
-        'x,g,y\n1.5,a,-2\n,b,3.25\n"1,234",,4\n',
+        'x,g,y\n1.5,a,-2\nNaN,b,3.25\n"1,234",,4\n',
         '"","x","g","y"\n"1",1.5,"a",-2\n"2",NA,"b",3.25\n"3",1234,NA,4\n',
         "Field trial,,\nx,g,y\n1.5,a,-2\n\n,b,3.25\n1234,,4\n\nSource: our own\n",
         "Trial, spring, 2024\n\nx,g,y\n1.5,a,-2\n,b,3.25\n1234,,4\n",

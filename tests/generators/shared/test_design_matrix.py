@@ -40,9 +40,9 @@ def test_bad_formulas_get_one_line(formula, message):
 
 
 def test_levels_are_in_dictionary_order():
-    words = ["b", "Zed", "B", "a", "10", "9", "é", "f", "a b", "ab"]
-    design = build_design("y ~ g", {"y": np.arange(10), "g": words})
-    assert design.levels["g"] == ("10", "9", "a", "a b", "ab", "b", "B", "é", "f", "Zed")
+    words = ["b", "Zed", "B", "a", "10", "9", "é", "f", "a b", "ab", "<5", "_", "a-b", "a_b"]
+    design = build_design("y ~ g", {"y": np.arange(len(words)), "g": words})
+    assert "|".join(design.levels["g"]) == "_|<5|10|9|a|a b|a_b|a-b|ab|b|B|é|f|Zed"
 
 
 def test_a_categorical_chooses_its_reference_level():
