@@ -1,0 +1,174 @@
+"""Answers picked from options: one, several, or one for each item of a list."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from qbank.grader.errors import Undefined, Unreadable
+from qbank.grader.kinds.base import SCORING_RULES, Kind, Scoring, block_credit
+from qbank.grader.syntax import normalise
+from qbank.grader.working import Working
+
+# What is typed for each option, and its wording. Short options such as "Yes" are their own keys.
+Options: TypeAlias = dict[str, str]
+
+ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_SEPARATORS = re.compile(r"(?:[,;&+/\s]|\band\b)+")
+_NOTHING = {"none", "none of them", "none of these", "no", "∅", "ø", "empty", ""}
+_SKIPPED = {"-", "?", "_", ""}
+
+
+def _fold(text: str) -> str:
+    return normalise(text).casefold().removesuffix(".").strip("() ")
+
+
+def is_lettered(options: Options) -> bool:
+    return any(key != text for key, text in options.items())
+
+
+def find_option(typed: str, options: Options) -> str | None:
+    """The key of the option that `typed` names: by key, by wording, by both, or by initial."""
+    if typed in options:
+        return typed
+    text = _fold(typed)
+    keys = {_fold(key): key for key in options}
+    wordings = {_fold(wording): key for key, wording in options.items()}
+    if text in keys or text in wordings:
+        return keys.get(text) or wordings[text]
+    head, _, tail = text.partition(" ")
+    if (key := keys.get(head.rstrip(".):-"))) and wordings.get(_fold(tail)) == key:
+        return key
+    noun = head.isalpha() and len(head) > 1 and head not in ("not", "no", "non", *keys)
+    if noun and tail in keys and len(tail) <= 2:  # "class 2", "option b"
+        return keys[tail]
+    if re.fullmatch(r"-?\d+[.,]0+", text):  # a spreadsheet's 2.0
+        return keys.get(re.split("[.,]", text)[0])
+    initials = [key for folded, key in keys.items() if folded.isalpha() and folded[0] == text]
+    return initials[0] if len(initials) == 1 else None
+
+
+def _option(typed: str, options: Options) -> str:
+    if (key := find_option(typed, options)) is None:
+        raise Unreadable(f"{typed[:30]!r} is not one of {', '.join(options)}")
+    return key
+
+
+def _check(right: Sequence[str], options: Options) -> None:
+    if not options or not set(right) <= options.keys():
+        raise ValueError("the right answer is not among the options")
+
+
+class Choice(Kind):
+    options: Options
+    right: list[str]  # any one of these
+    scores: dict[str, str] = {}  # where numbers decide, the option with the highest formula wins
+
+    def __post_init__(self) -> None:
+        _check([self.answer, *self.right, *self.scores], self.options)
+
+    def instruction(self) -> str:
+        *first, last = self.options
+        return "one letter" if is_lettered(self.options) else f"{', '.join(first)} or {last}"
+
+    def credit(self, typed: str) -> float:
+        return float(_option(typed, self.options) in self.right)
+
+    def follows(self, typed: str, working: Working) -> bool:
+        if not working.builds_on_slip(*self.formulas()):
+            return False
+        try:
+            scores = {key: working.value(formula) for key, formula in self.scores.items()}
+        except Undefined:
+            return False
+        chosen = scores.pop(_option(typed, self.options), None)
+        return chosen is not None and all(chosen > other + 1e-12 for other in scores.values())
+
+    def formulas(self) -> Sequence[str]:
+        return list(self.scores.values())
+
+
+class Selection(Kind):
+    options: Options
+    right: list[str]  # all of these
+    scoring: Scoring = "exact"
+
+    def __post_init__(self) -> None:
+        _check(self.right, self.options)
+
+    def instruction(self) -> str:
+        return f"all that apply, separated by commas, or “none”; {SCORING_RULES[self.scoring]}"
+
+    def read(self, typed: str) -> set[str]:
+        if key := find_option(typed, self.options):
+            return {key}
+        text = _fold(typed)
+        if text in _NOTHING:
+            return set()
+        # Forms join the wordings of ticked boxes with semicolons.
+        splits = [typed.strip("; ").split(";"), text.split(","), _SEPARATORS.split(text)]
+        if text.isalpha() or (text.isdigit() and all(len(key) == 1 for key in self.options)):
+            splits.append(list(text))
+        if re.fullmatch(r"\d+\.\d+", text):  # a spreadsheet read "2,5" as a decimal
+            splits.append(text.split("."))
+        for pieces in splits:
+            keys = [find_option(piece, self.options) for piece in pieces if piece]
+            if keys and None not in keys:
+                return {key for key in keys if key}
+        raise Unreadable(f"list some of {', '.join(self.options)}, or write “none”")
+
+    def credit(self, typed: str) -> float:
+        errors = len(self.read(typed) ^ set(self.right))
+        return block_credit(self.scoring, errors, len(self.options))
+
+
+class Matching(Kind):
+    """One option for each of the items (i), (ii), ...: pairs, true or false, or gaps in a text."""
+
+    slots: list[Options]
+    right: list[str]
+    scoring: Scoring = "proportional"
+
+    def __post_init__(self) -> None:
+        if not 0 < len(self.slots) <= len(ROMAN):
+            raise ValueError(f"a matching needs 1 to {len(ROMAN)} items")
+        for key, options in zip(self.right, self.slots, strict=True):
+            _check([key], options)
+
+    def instruction(self) -> str:
+        each = "a letter" if is_lettered(self.slots[0]) else "/".join(self.slots[0])
+        return f"{each} for each item, in order, separated by commas; {SCORING_RULES[self.scoring]}"
+
+    def read(self, typed: str) -> list[str | None]:
+        """The key given for each item; None where the student left a gap."""
+        text = normalise(typed)
+        bare = text.strip("() .")
+        splits = [re.split("[,;]", bare), bare.split(";"), _SEPARATORS.split(bare), list(bare)]
+        for pieces in (self._numbered(text), *splits):
+            if len(pieces) != len(self.slots):
+                continue
+            keys = [find_option(p.strip(), o) for p, o in zip(pieces, self.slots, strict=True)]
+            if all(key or p.strip() in _SKIPPED for key, p in zip(keys, pieces, strict=True)):
+                return keys
+        raise Unreadable(f"give {len(self.slots)} answers in order, with - for any you leave out")
+
+    def _numbered(self, text: str) -> list[str]:
+        """Answers given with their item's number, in any order: `(ii) A, (i) C` or `1C 2A`."""
+        keys = [key.casefold() for options in self.slots for key in options]
+        if any(key in ROMAN for key in keys):
+            return []
+        digit = r"\d{1,2}(?= ?[:=)])" if any(key[0].isdigit() for key in keys) else r"\d{1,2}"
+        label = rf"(?:^|[,; ]+)\(?({digit}|[ivx]+\b)[-:=.)> ]*"
+        first, *rest = re.split(label, text, flags=re.IGNORECASE)
+        count = len(self.slots)
+        places = {name: at for at in range(count) for name in (ROMAN[at], str(at + 1))}
+        given = {
+            places.get(n.lower()): piece for n, piece in zip(rest[::2], rest[1::2], strict=True)
+        }
+        if first or not given or None in given or len(given) * 2 != len(rest):
+            return []
+        pieces = [given.get(at, "-").strip(",; ") for at in range(count)]
+        return pieces if all(pieces) else []
+
+    def credit(self, typed: str) -> float:
+        errors = sum(got != key for got, key in zip(self.read(typed), self.right, strict=True))
+        return block_credit(self.scoring, errors, len(self.slots))

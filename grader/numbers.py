@@ -1,0 +1,81 @@
+"""Read a typed number."""
+
+import math
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from qbank.grader import syntax
+from qbank.grader.errors import Undefined, Unreadable
+from qbank.grader.tree import evaluate
+
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yij]|jun|jul|aug|sep|o[ck]t|nov|de[csz])[a-z]*\.?"
+_DATE = re.compile(
+    rf"\d{{1,4}}[-./ ]+{_MONTH}(?:[-./ ]+\d{{2,4}})?|{_MONTH}[-./ ]+\d{{1,4}}"
+    r"|(?:\d{4}-\d\d-\d\d|\d\d?([-./])\d\d?\1(?:19|20)\d\d)(?:[ T][\d:]+)?",
+    re.IGNORECASE,
+)
+_ALTERNATIVES = re.compile(r"\b(?:or|not|to)\b|;|[<>!]=?|\d\s*,\s+\D+=", re.IGNORECASE)
+_MULTIPLIER = re.compile(r"\b(?:k|hundred|thousand|[mb]illion|per ?cent)s?\b", re.IGNORECASE)
+_TRAILING_WORDS = re.compile(r" [^\W\d_]{2}[^\d]*$")
+
+
+class Reading(NamedTuple):
+    value: float
+    places: int | None = None  # decimal places typed; None for arithmetic
+    figures: int = 0
+
+
+@lru_cache(maxsize=65_536)
+def read_number(typed: str, unit: str = "") -> tuple[Reading, ...]:
+    """Every value that `typed` can honestly mean: one, or two as for `4,810`."""
+    text = syntax.normalise(typed)
+    if _DATE.fullmatch(text):
+        raise Unreadable("a spreadsheet turned a fraction into a date; type it as a decimal")
+    if unit:
+        text = text.removesuffix(syntax.normalise(unit)).rstrip()
+    if _ALTERNATIVES.search(text):
+        raise Unreadable("give one number")
+    # In "p = 81/109 ≈ 0.743" the answer is what comes last.
+    text = re.split("[=≈~]", text)[-1].strip(" $€£")
+    text = re.sub(r"(?<=\d) ?[xX] ?(?=10\^)", "*", text)
+    text = re.sub(r" ?per ?cent$", "%", text)
+    try:
+        return _values(text)
+    except Unreadable:
+        words = _TRAILING_WORDS.search(text)
+        if not words or _MULTIPLIER.search(words[0]):
+            raise
+        return _values(text[: words.start()])
+
+
+def _values(text: str) -> tuple[Reading, ...]:
+    found = _numerals(text) or _arithmetic(text)
+    if not all(math.isfinite(reading.value) for reading in found):
+        raise Unreadable("this number is too large")
+    return tuple(found)
+
+
+def _numerals(text: str) -> list[Reading]:
+    sign = -1 if text.startswith("-") else 1
+    shift = 2 if text.endswith("%") else 0
+    digits = text.removeprefix("-" if sign < 0 else "+").removesuffix("%").strip()
+    found = []
+    for mark in syntax.decimal_marks(digits):
+        if (number := syntax.numeral(digits, mark)) is not None:
+            _, figures, exponent = number.as_tuple()
+            value = sign * float(number.scaleb(-shift))
+            found.append(Reading(value, shift - int(exponent), len(figures)))
+    return found
+
+
+def _arithmetic(text: str) -> list[Reading]:
+    found = []
+    for tree in syntax.readings(text):
+        try:
+            found.append(Reading(float(evaluate(tree, float))))
+        except (Undefined, OverflowError):
+            continue
+    if not found:
+        raise Unreadable("this has no finite value")
+    return found

@@ -1,0 +1,381 @@
+"""The object that a generator writes its question into."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from qbank.authoring import latex
+from qbank.authoring.errors import AuthoringError
+from qbank.authoring.figures import Figure
+from qbank.authoring.inputs import ANYTHING, NON_NEGATIVE, Limits
+from qbank.authoring.options import Listing, Wording, letter_options, list_options
+from qbank.authoring.quantities import Quantities, Values, element_names, variable
+from qbank.authoring.value import Operand, Value, constant
+from qbank.grader import kinds
+from qbank.grader.errors import Undefined
+from qbank.grader.kinds import Expected, Scoring
+from qbank.grader.kinds.partition import format_groups
+from qbank.grader.kinds.vector import UpTo
+from qbank.grader.precision import COUNT, Band, Precision
+from qbank.grader.tree import dumps
+
+# An option is its own wording, or the name of an @option section in the template.
+Option: TypeAlias = str | int
+
+
+@dataclass
+class Answer:
+    """A part's key, its named mistakes, and the options and items that the paper lists."""
+
+    expect: Expected
+    mistakes: dict[str, Expected] = field(default_factory=dict)
+    listings: list[Listing] = field(default_factory=list)
+    items: list[str] = field(default_factory=list)
+
+
+@dataclass
+class PartDraft:
+    id: str
+    points: float
+    answer: Answer | Callable[[Wording], Answer]  # options wait for the template's wording
+    credit: Mapping[str, float] = field(default_factory=dict)
+    hint: str = ""
+
+
+class Draft(Quantities):
+    def __init__(self, *args: Any, taken: Collection[str] = ()) -> None:
+        super().__init__(*args)
+        self.parts: list[PartDraft] = []
+        self.figures: dict[str, Figure] = {}
+        self.taken = taken  # concept topics that the rest of the paper already touches
+        self.topics: set[str] = set()
+
+    def figure(
+        self,
+        name: str,
+        draw: Callable[[Any], object],
+        *,
+        size: tuple[float, float] = (4.2, 2.8),
+        panels: tuple[int, int] = (1, 1),
+    ) -> None:
+        """`draw` gets the Axes, or a flat list of them, when the figure is first shown.
+
+        It must not use `rng`. `size` is the printed width and height in inches.
+        """
+        self.figures[name] = Figure(draw, size, panels)
+
+    def ask(
+        self,
+        id: str,
+        formula: Operand,
+        symbol: str = "",
+        *,
+        decimals: int = 3,
+        figures: int | None = None,
+        points: float = 1,
+        within: Limits = ANYTHING,
+        unit: str = "",
+        also: Sequence[Operand] = (),
+        mistakes: Mapping[str, Operand] | None = None,
+        credit: Mapping[str, float] | None = None,
+    ) -> Value:
+        """Ask for a number. Use the result in later formulas, and follow-through comes free.
+
+        `within` is what the quantity can possibly be; `also` holds other routes or values to
+        accept; `credit` gives a named mistake a share of the points.
+        """
+        precision = Precision("figures", figures) if figures else Precision("decimals", decimals)
+        value, number = self._answer(id, formula, symbol, precision, within, also, unit)
+        return self._add_number(id, value, number, points, mistakes, credit)
+
+    def count(
+        self,
+        id: str,
+        formula: Operand,
+        symbol: str = "",
+        *,
+        points: float = 1,
+        within: Limits = NON_NEGATIVE,
+        also: Sequence[Operand] = (),
+        mistakes: Mapping[str, Operand] | None = None,
+        credit: Mapping[str, float] | None = None,
+    ) -> Value:
+        """Ask for a whole number, which must be exact."""
+        value, number = self._answer(id, formula, symbol, COUNT, within, also)
+        return self._add_number(id, value, number, points, mistakes, credit)
+
+    def _add_number(
+        self,
+        id: str,
+        value: Value,
+        number: kinds.Number,
+        points: float,
+        mistakes: Mapping[str, Operand] | None,
+        credit: Mapping[str, float] | None,
+    ) -> Value:
+        wrong: dict[str, Expected] = {}
+        for name, formula in (mistakes or {}).items():
+            if mistaken := self._wrong_number(formula, number.precision):
+                mistaken.unit = number.unit
+                low, high = mistaken.bands[0]
+                clashes = any(low <= top and bottom <= high for bottom, top in number.bands)
+                self.prefer(not clashes, f"the mistake {name} gives the right answer to {id}")
+                if not clashes:
+                    wrong[name] = mistaken
+        formula_tex = latex.formula(value)
+        has_symbols = value.definition is not None and formula_tex != repr(value.definition)
+        hint = rf"$\displaystyle {value.symbol} = {formula_tex}$" if has_symbols else ""
+        self._add(id, points, Answer(number, wrong), credit, hint)
+        return value
+
+    def ask_vector(
+        self,
+        id: str,
+        formulas: Iterable[Any],
+        symbol: str | Sequence[str] = "",
+        *,
+        decimals: int | None = 3,
+        up_to: UpTo = "nothing",
+        points: float = 1,
+        within: Limits = ANYTHING,
+        mistakes: Mapping[str, Iterable[Any]] | None = None,
+        credit: Mapping[str, float] | None = None,
+    ) -> Values:
+        """Ask for several numbers; exact whole ones with `decimals=None`.
+
+        With `up_to="order"`, give them in increasing order.
+        """
+        precision = COUNT if decimals is None else Precision("decimals", decimals)
+        answers = [
+            self._answer(name, formula, tex, precision, within, refine=False)
+            for at, formula in enumerate(formulas)
+            for name, tex in [element_names(id, symbol, (at,))]
+        ]
+
+        def vector(numbers: Sequence[kinds.Number]) -> kinds.Vector:
+            typed = ", ".join(number.answer for number in numbers)
+            return kinds.Vector(answer=typed, components=list(numbers), up_to=up_to)
+
+        wrong: dict[str, Expected] = {}
+        for name, mistaken in (mistakes or {}).items():
+            numbers = [self._wrong_number(formula, precision) for formula in mistaken]
+            if all(numbers):
+                wrong[name] = vector([number for number in numbers if number])
+        right = vector([number for _, number in answers])
+        self._add(id, points, self._apart(id, right, wrong), credit)
+        values = self.context[variable(id)] = np.array([value for value, _ in answers])
+        return values
+
+    def ask_formula(
+        self,
+        id: str,
+        expression: Any,
+        variables: Mapping[Any, Band],
+        *,
+        equation: bool = False,
+        points: float = 1,
+        mistakes: Mapping[str, Any] | None = None,
+        credit: Mapping[str, float] | None = None,
+    ) -> None:
+        """Ask for a sympy expression; with `equation`, for any form of `expression = 0`.
+
+        `variables` gives each symbol a range on which the expression is defined.
+        """
+        from qbank.authoring import symbolic  # sympy is slow to import
+
+        ranges = {str(name): (float(low), float(high)) for name, (low, high) in variables.items()}
+
+        def key(expression: Any) -> kinds.Formula:
+            typed = symbolic.to_typed(expression) + (" = 0" if equation else "")
+            stored = dumps(symbolic.to_tree(expression))
+            return kinds.Formula(answer=typed, formula=stored, variables=ranges, equation=equation)
+
+        right = key(expression)
+        self.require(right.credit(right.answer), f"{id} is undefined on its variables' ranges")
+        wrong = {name: key(mistaken) for name, mistaken in (mistakes or {}).items()}
+        defined = {name: other for name, other in wrong.items() if other.credit(other.answer)}
+        self._add(id, points, self._apart(id, right, defined), credit)
+        self.context[variable(id)] = expression
+
+    def choose(
+        self,
+        id: str,
+        options: Iterable[Option],
+        right: Option | Collection[Option],
+        *,
+        points: float = 1,
+        shuffle: bool = True,
+        mistakes: Mapping[str, Option] | None = None,
+        credit: Mapping[str, float] | None = None,
+        scores: Mapping[Any, Operand] | None = None,
+    ) -> None:
+        """Ask for one option. If `right` is a list, any of them is accepted."""
+        accepted = [str(o) for o in (right if isinstance(right, list | tuple | set) else [right])]
+        listed = self._lister(id, options, accepted, shuffle)
+
+        def answer(wording: Wording) -> Answer:
+            listing = listed(wording)
+
+            def key(names: Iterable[str]) -> kinds.Choice:
+                keys = sorted(listing.keys[name] for name in names)
+                return kinds.Choice(answer=keys[0], options=listing.plain, right=keys)
+
+            expect = key(accepted)
+            for option, score in (scores or {}).items():
+                expect.scores[listing.keys[str(option)]] = dumps(constant(score).tree)
+            named = {name: str(option) for name, option in (mistakes or {}).items()}
+            wrong = {
+                name: key([option]) for name, option in named.items() if option not in accepted
+            }
+            return Answer(expect, dict(wrong), [listing])
+
+        self._add(id, points, answer, credit)
+        self.context[variable(id)] = right
+
+    def decide(
+        self,
+        id: str,
+        scores: Mapping[Any, Operand],
+        *,
+        lowest: bool = False,
+        points: float = 1,
+        shuffle: bool = True,
+        mistakes: Mapping[str, Option] | None = None,
+    ) -> Any:
+        """Ask for the option with the highest (or lowest) score, and return it.
+
+        Ties are redrawn, and a student's own earlier numbers are followed through.
+        """
+        signed = {o: -constant(score) if lowest else constant(score) for o, score in scores.items()}
+        best = max(signed, key=signed.__getitem__)
+        for option, score in signed.items():
+            if option != best:
+                lead = signed[best] - score
+                self.require(lead > 1e-12, f"{id} has no unique answer: there is a tie")
+                try:
+                    clear = self.working.range(dumps(lead.tree))[0] > 0
+                except Undefined:
+                    clear = False
+                self.prefer(clear, f"rounding could change the answer to {id}")
+        self.choose(
+            id, scores, best, points=points, shuffle=shuffle, mistakes=mistakes, scores=signed
+        )
+        return best
+
+    def select(
+        self,
+        id: str,
+        options: Iterable[Option],
+        right: Iterable[Option],
+        *,
+        points: float = 1,
+        scoring: Scoring = "exact",
+        shuffle: bool = True,
+        mistakes: Mapping[str, Iterable[Option]] | None = None,
+    ) -> None:
+        """Ask for a set: all the options that apply."""
+        right = self.context[variable(id)] = list(right)
+        listed = self._lister(id, options, map(str, right), shuffle)
+
+        def answer(wording: Wording) -> Answer:
+            listing = listed(wording)
+
+            def key(chosen: Iterable[Option], scoring: Scoring) -> kinds.Selection:
+                names = set(map(str, chosen))
+                keys = [key for name, key in listing.keys.items() if name in names]
+                typed = ", ".join(keys) or "none"
+                options = listing.plain
+                return kinds.Selection(answer=typed, options=options, right=keys, scoring=scoring)
+
+            wrong = {name: key(chosen, "exact") for name, chosen in (mistakes or {}).items()}
+            return Answer(key(right, scoring), dict(wrong), [listing])
+
+        self._add(id, points, answer)
+
+    def match(
+        self,
+        id: str,
+        pairs: Mapping[Any, Option],
+        options: Iterable[Option] | Mapping[Any, Sequence[str]],
+        *,
+        points: float = 1,
+        scoring: Scoring = "proportional",
+        shuffle: bool = True,
+    ) -> None:
+        """Ask for an option for each item. `options` is shared, or a mapping with a list per item.
+
+        Items are listed in the order of `pairs`, so shuffle that where order would be a clue.
+        """
+        if isinstance(options, Mapping):
+            orders = [self.sample(options[item]) for item in pairs]
+        else:
+            listed = self._lister(id, options, map(str, pairs.values()), shuffle)
+
+        def answer(wording: Wording) -> Answer:
+            if isinstance(options, Mapping):
+                listings = [letter_options(order, wording) for order in orders]
+            else:
+                listings = [listed(wording)] * len(pairs)
+            chosen = zip(listings, pairs.values(), strict=True)
+            right = [listing.keys[str(option)] for listing, option in chosen]
+            slots = [listing.plain for listing in listings]
+            expect = kinds.Matching(answer=", ".join(right), slots=slots, right=right)
+            expect.scoring = scoring
+            return Answer(expect, {}, listings, [wording(str(item)) for item in pairs])
+
+        self._add(id, points, answer)
+        self.context[variable(id)] = pairs
+
+    def partition(
+        self,
+        id: str,
+        groups: Iterable[Iterable[Option]],
+        *,
+        points: float = 1,
+        mistakes: Mapping[str, Iterable[Iterable[Option]]] | None = None,
+    ) -> None:
+        """Ask how the items fall into groups. Items are short labels, such as a or 3."""
+
+        def key(groups: Iterable[Iterable[Option]]) -> kinds.Partition:
+            ordered = [[str(item) for item in group] for group in sorted(map(sorted, groups))]
+            items = sorted((item for group in ordered for item in group), key=lambda s: (len(s), s))
+            return kinds.Partition(answer=format_groups(ordered), groups=ordered, items=items)
+
+        right = key(groups)
+        wrong = {name: key(mistaken) for name, mistaken in (mistakes or {}).items()}
+        self._add(id, points, Answer(right, dict(wrong)))
+        self.context[variable(id)] = right.groups
+
+    def written(self, id: str, rubric: Iterable[tuple[float, str]]) -> None:
+        """Ask for an answer that a person marks, by (points, criterion)."""
+        expect = kinds.Written(answer="", rubric=[(float(p), text) for p, text in rubric])
+        self._add(id, sum(points for points, _ in expect.rubric), Answer(expect))
+
+    def _lister(
+        self, id: str, options: Iterable[Option], right: Iterable[str], shuffle: bool
+    ) -> Callable[[Wording], Listing]:
+        names = [str(option) for option in options]
+        if missing := set(right) - set(names):
+            raise AuthoringError(f"{id}: the right answer {min(missing)!r} is not an option")
+        order = self.sample(names) if shuffle else names
+        return lambda wording: list_options(names, order, wording)
+
+    def _apart(self, id: str, right: Expected, wrong: Mapping[str, Expected]) -> Answer:
+        for name, mistaken in wrong.items():
+            reason = f"the mistake {name} gives the right answer to {id}"
+            self.prefer(not right.credit(mistaken.answer), reason)
+        return Answer(right, dict(wrong))
+
+    def _add(
+        self,
+        id: str,
+        points: float,
+        answer: Answer | Callable[[Wording], Answer],
+        credit: Mapping[str, float] | None = None,
+        hint: str = "",
+    ) -> None:
+        if any(part.id == id for part in self.parts):
+            raise AuthoringError(f"the part {id!r} is asked twice")
+        self.parts.append(PartDraft(id, float(points), answer, credit or {}, hint))

@@ -1,0 +1,9 @@
+from qbank.grader.errors import InputError
+
+
+class AuthoringError(InputError):
+    """A generator or its template is at fault, whatever the seed."""
+
+
+class Redraw(Exception):
+    """These numbers make a bad question; try others."""

@@ -1,0 +1,44 @@
+"""Turn a generator's options into lettered ones, once the template has worded them."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+from typing import TypeAlias
+
+from qbank.authoring.errors import AuthoringError, Redraw
+from qbank.grader.kinds.options import Options
+from qbank.render.markdown import to_plain
+
+Wording: TypeAlias = Callable[[str], str]
+
+_OWN_KEY = re.compile(r"\w[\w.-]{0,13}")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Options in the order in which they are printed."""
+
+    keys: dict[str, str]  # by the generator's name for the option
+    shown: Options  # Markdown, by key
+
+    @property
+    def plain(self) -> Options:
+        return {key: key if key == text else to_plain(text) for key, text in self.shown.items()}
+
+
+def list_options(options: Sequence[str], shuffled: Sequence[str], wording: Wording) -> Listing:
+    """Single words and numbers are typed as they are. Anything else is shuffled and lettered."""
+    texts = {option: wording(option) for option in options}
+    if len(options) < 2:
+        raise AuthoringError("a part needs at least two options")
+    if len({text.casefold() for text in texts.values()}) < len(options):
+        raise Redraw("two options read the same")
+    if all(_OWN_KEY.fullmatch(text) for text in texts.values()):
+        return Listing(texts, {text: text for text in texts.values()})
+    return letter_options(shuffled, wording)
+
+
+def letter_options(options: Sequence[str], wording: Wording) -> Listing:
+    keys = dict(zip(options, ascii_uppercase, strict=False))
+    return Listing(keys, {key: wording(option) for option, key in keys.items()})

@@ -1,0 +1,105 @@
+"""A question's template: stories in TOML front matter, then Markdown in @sections."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from qbank.authoring import macros
+from qbank.authoring.errors import AuthoringError
+
+_FRONT_MATTER = re.compile(r"\+\+\+\n(.*?)^\+\+\+\n", re.DOTALL | re.MULTILINE)
+_SECTION = re.compile(
+    r"^[ \t]*@(?:(part|option|mistake) +(\S+)|(text|hint|solution)\b)[ \t]*", re.MULTILINE
+)
+
+
+@dataclass
+class PartWording:
+    lead: str = ""  # shared text that comes just before the part
+    prompt: str = ""
+    hint: str = ""
+    solution: str = ""
+    mistakes: dict[str, str] = field(default_factory=dict)
+    options: dict[str, str] = field(default_factory=dict)
+
+    def option(self, name: str) -> str:
+        return self.options.get(name, name)
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str
+    stories: Sequence[Mapping[str, Any]]
+    topics: Sequence[str]
+    body: jinja2.Template
+
+    def render(self, context: Mapping[str, Any]) -> tuple[str, dict[str, PartWording]]:
+        """The opening statement, and each part's wording by id."""
+        statement, *rest = _SECTION.split(self.body.render(context))
+        parts: dict[str, PartWording] = {}
+        part, lead = None, ""
+        for named, name, plain, text in zip(*[iter(rest)] * 4, strict=True):
+            text = _tidy(text)
+            if plain == "text":
+                lead = text
+            elif named == "part":
+                part = parts[name] = PartWording(lead, text)
+                lead = ""
+            elif part is None:
+                raise AuthoringError(f"{self.name}: @{named or plain} comes before any @part")
+            elif named:
+                (part.options if named == "option" else part.mistakes)[name] = text
+            else:
+                setattr(part, plain, text)
+        return _tidy(statement), parts
+
+
+def _tidy(text: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", text).strip()
+
+
+@cache
+def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folders),
+        undefined=jinja2.StrictUndefined,
+        finalize=macros.display,
+        auto_reload=False,
+    )
+    environment.globals |= macros.GLOBALS
+    environment.filters |= macros.FILTERS
+    return environment
+
+
+@cache
+def load_template(name: str, folders: tuple[Path, ...]) -> Template:
+    environment = _environment(folders)
+    try:
+        assert environment.loader
+        source = environment.loader.get_source(environment, name)[0].lstrip("\ufeff")
+        front = _FRONT_MATTER.match(source)
+        data = tomllib.loads(front[1]) if front else {}
+        # Blank lines stand in for the front matter, so that errors name the right line.
+        body = "\n" * front[0].count("\n") + source[front.end() :] if front else source
+        compiled = environment.from_string(_without_tag_lines(body))
+    except jinja2.TemplateNotFound:
+        raise AuthoringError(f"the template {name} is missing") from None
+    except jinja2.TemplateSyntaxError as error:
+        raise AuthoringError(f"{name}, line {error.lineno}: {error.message}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise AuthoringError(f"{name}, front matter: {error}") from None
+    return Template(name, data.get("story", ()), data.get("topics", ()), compiled)
+
+
+def _without_tag_lines(source: str) -> str:
+    """A line that holds only a {% tag %} leaves no blank line, which would split a paragraph.
+
+    Jinja's trim_blocks would also swallow the line break after a tag that ends a sentence.
+    """
+    return re.sub(r"^[ \t]*(\{%(?:(?!%\}).)*?)-?%\}[ \t]*\n", "\\1\n%}", source, flags=re.MULTILINE)

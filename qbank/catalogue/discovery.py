@@ -1,0 +1,78 @@
+"""Find the generators, ours and the user's, without importing any."""
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from pathlib import Path
+
+from qbank import generators
+from qbank.catalogue.entry import Entry, Form, read_header
+from qbank.catalogue.modules import MODULES
+from qbank.grader.errors import InputError
+from qbank.templates import TEMPLATES
+
+_BUILT_IN = Path(generators.__file__).parent
+_CONCEPTS: dict[Form, tuple[str, float]] = {
+    "statements": ("statements", 2),
+    "passage": ("fill in the gaps", 2),
+    "explain": ("written answer", 4),
+}
+
+
+class Catalogue:
+    """Every question there is. A `bank` folder adds to ours, and wins where names are the same."""
+
+    def __init__(self, bank: Path | None = None) -> None:
+        self.template_folders: tuple[Path, ...] = (TEMPLATES,)
+        roots = [_BUILT_IN]
+        if bank is not None:
+            if not any((bank / name).is_dir() for name in ("generators", "templates")):
+                raise InputError(f"{bank} is not a bank: it has no generators or templates folder")
+            self.template_folders = (bank.resolve() / "templates", TEMPLATES)
+            roots.append(bank.resolve() / "generators")
+        found = [entry for root in roots for entry in self._generators(root)]
+        ordered = sorted([*found, *self._concepts()], key=lambda entry: entry.module)
+        self._entries = {entry.id: entry for entry in ordered}
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self._entries.values())
+
+    def __contains__(self, id: str) -> bool:
+        return id in self._entries
+
+    def __getitem__(self, id: str) -> Entry:
+        if id not in self._entries:
+            close = get_close_matches(id.lower(), self._entries, n=1)
+            advice = f"did you mean {close[0]}?" if close else "`qgen list` shows them all"
+            raise InputError(f"unknown question {id!r}: {advice}")
+        return self._entries[id]
+
+    def in_modules(self, modules: Iterable[int]) -> list[Entry]:
+        wanted = set(modules)
+        return [entry for entry in self if entry.module in wanted]
+
+    def _generators(self, root: Path) -> Iterator[Entry]:
+        for file in sorted(root.rglob("*.py")):
+            if header := read_header(file):
+                relative = file.relative_to(root).with_suffix("")
+                ours = ".".join(("qbank.generators", *relative.parts))
+                yield Entry(
+                    *header,
+                    kind="case" if header[0].startswith("case-") else "calculation",
+                    template=f"questions/{relative.as_posix()}.md",
+                    template_folders=self.template_folders,
+                    source=ours if root == _BUILT_IN else file,
+                )
+
+    def _concepts(self) -> Iterator[Entry]:
+        for module, (_, subject) in MODULES.items():
+            for kind, (title, points) in _CONCEPTS.items():
+                yield Entry(
+                    id=f"{kind}-{module}",
+                    module=module,
+                    title=f"{subject}: {title}",
+                    points=points,
+                    kind=kind,
+                    template=f"questions/concepts/{kind}.md",
+                    template_folders=self.template_folders,
+                    source="qbank.concepts.questions",
+                )

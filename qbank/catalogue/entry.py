@@ -1,0 +1,82 @@
+"""What is known about a generator without importing it."""
+
+import ast
+import importlib
+import importlib.util
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, TypeVar
+
+from qbank.catalogue.modules import MODULES
+from qbank.grader.errors import InputError
+
+F = TypeVar("F")
+Form: TypeAlias = Literal["calculation", "case", "statements", "passage", "explain"]
+
+CONCEPT_FORMS = ("statements", "passage", "explain")
+_DECORATOR = re.compile(r"^@(question\(.*?\))\s*(?:#.*?)?^def (\w+)", re.DOTALL | re.MULTILINE)
+
+
+def question(*, module: int, title: str, points: float) -> Callable[[F], F]:
+    """Mark a function as a generator, whose id is its name with hyphens.
+
+    The catalogue reads the arguments from the source text, so they must be literals.
+    """
+    return lambda function: function
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    module: int
+    title: str
+    points: float
+    kind: Form
+    template: str
+    template_folders: tuple[Path, ...]
+    source: str | Path  # one of our modules, or a file in the user's bank
+
+    @property
+    def is_concept(self) -> bool:
+        return self.kind in CONCEPT_FORMS
+
+    def load(self) -> Callable[[Any], None]:
+        module = _import(self.source)
+        if self.is_concept:
+            return partial(getattr(module, self.kind), self.module, self.template_folders)
+        generate: Callable[[Any], None] = getattr(module, self.id.replace("-", "_"))
+        return generate
+
+
+@cache
+def _import(source: str | Path) -> Any:
+    if isinstance(source, str):
+        return importlib.import_module(source)
+    spec = importlib.util.spec_from_file_location(f"qgen_bank_{source.stem}", source)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise InputError(f"{source} cannot be loaded: {type(error).__name__}: {error}") from error
+    return module
+
+
+def read_header(file: Path) -> tuple[str, int, str, float] | None:
+    """The id, module, title and points of the generator in `file`, if it holds one."""
+    match = _DECORATOR.search(file.read_text(encoding="utf-8-sig", errors="replace"))
+    if not match:
+        return None
+    try:
+        call: Any = ast.parse(match[1], mode="eval").body
+        given = {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords}
+        module, title, points = given["module"], str(given["title"]), float(given["points"])
+    except (SyntaxError, ValueError, KeyError, TypeError):
+        raise InputError(f"{file}: @question needs literal module=, title= and points=") from None
+    if module not in list(MODULES):
+        raise InputError(f"{file}: module must be 1 to {len(MODULES)}")
+    return match[2].replace("_", "-"), module, title, points
