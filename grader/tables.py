@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from qbank.grader.errors import InputError
+from qbank.grader.files import decode, replace_file
 
 MAX_BYTES = 50_000_000
 MAX_ROWS = 1_048_576
@@ -18,8 +18,6 @@ HEADER_SEARCH_ROWS = 50
 Cell = str | int | float | None
 Rows = Iterable[Sequence[Cell]]
 
-# Legacy code pages differ in too few bytes to be told apart in a short file, so the list is short.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _SEPARATORS = "\t;,|"
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
@@ -60,7 +58,7 @@ def read_tables(path: Path) -> list[Table]:
 
             tables = [Table(rows, name=name) for name, rows in read_workbook(data, MAX_ROWS)]
         else:
-            tables = [parse_table(_decode(data))]
+            tables = [parse_table(decode(data))]
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     return [table for table in tables if any(table.rows)]
@@ -94,14 +92,14 @@ def csv_text(rows: Rows) -> str:
 
 def write_csv(path: Path, rows: Rows) -> None:
     """Write `csv_text` as UTF-8, with the byte-order mark that Excel needs to recognise it."""
-    _replace_file(path, csv_text(rows).encode("utf-8-sig", errors="replace"))
+    replace_file(path, csv_text(rows).encode("utf-8-sig", errors="replace"))
 
 
 def write_xlsx(path: Path, sheets: Mapping[str, Rows]) -> None:
     """Write a worksheet per title. Numbers are stored as numbers and strings as text."""
     from qbank.grader.workbooks import workbook_bytes
 
-    _replace_file(path, workbook_bytes(sheets))
+    replace_file(path, workbook_bytes(sheets))
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -120,17 +118,6 @@ def _read_bytes(path: Path) -> bytes:
         if data.startswith(signature):
             raise InputError(f"is {description}; save the table as CSV or plain xlsx")
     return data
-
-
-def _decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # The library's own ranking mistakes short UTF-8 with a minus sign for Windows-1252.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
-    match = min(matches, key=lambda found: found.encoding == "cp1252", default=None)
-    if match is None or "\0" in str(match) or (match.encoding == "cp1252" and match.chaos >= 1):
-        raise InputError("is not readable text; save the table as CSV UTF-8 or xlsx")
-    return str(match).lstrip("\ufeff").rstrip("\x1a")
 
 
 def _find_separator(sample: str) -> str:
@@ -188,16 +175,3 @@ def _csv_cell(cell: Cell) -> str:
         cell = "'" + cell
     # Other separators are quoted too: in many locales Excel splits at semicolons.
     return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
-
-
-def _replace_file(path: Path, data: bytes) -> None:
-    """Write beside the file and rename, so that an interrupted run keeps the old one whole."""
-    draft = path.with_name(f".{os.getpid()}.{path.name}")
-    try:
-        draft.write_bytes(data)
-        try:
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror})") from error

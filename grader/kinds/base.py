@@ -36,6 +36,14 @@ class Kind(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, kw_only=
         """How to write the answer. Printed on the paper, so it must not hint at it."""
         raise NotImplementedError
 
+    def rule(self) -> str:
+        """How a block of several items is scored."""
+        return ""
+
+    def leeway(self) -> str:
+        """What is accepted besides `answer`, for whoever marks by hand."""
+        return ""
+
     def credit(self, typed: str) -> float:
         """The share of the points that `typed` earns against the key. Raises Unreadable."""
         raise NotImplementedError

@@ -31,6 +31,11 @@ class Number(Kind):
     def instruction(self) -> str:
         return self.precision.describe()
 
+    def leeway(self) -> str:
+        ends = [dict.fromkeys(map(self.precision.format, band)) for band in self.bands]
+        spans = list(dict.fromkeys(" to ".join(pair) for pair in ends))
+        return "" if spans == [self.answer] else f"accepted: {', or '.join(spans)}"
+
     def read(self, typed: str) -> tuple[Reading, ...]:
         found = read_number(typed, self.unit)
         if self.precision.unit == "count" and _DOTTED_THOUSANDS.fullmatch(typed):

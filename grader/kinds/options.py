@@ -70,6 +70,10 @@ class Choice(Kind):
         *first, last = self.options
         return "one letter" if is_lettered(self.options) else f"{', '.join(first)} or {last}"
 
+    def leeway(self) -> str:
+        others = [key for key in self.right if key != self.answer]
+        return f"also accepted: {', '.join(others)}" if others else ""
+
     def credit(self, typed: str) -> float:
         return float(_option(typed, self.options) in self.right)
 
@@ -97,6 +101,9 @@ class Selection(Kind):
 
     def instruction(self) -> str:
         return f"all that apply, separated by commas, or “none”; {SCORING_RULES[self.scoring]}"
+
+    def rule(self) -> str:
+        return f"tick all that apply; {SCORING_RULES[self.scoring]}"
 
     def read(self, typed: str) -> set[str]:
         if key := find_option(typed, self.options):
@@ -137,6 +144,9 @@ class Matching(Kind):
     def instruction(self) -> str:
         each = "a letter" if is_lettered(self.slots[0]) else "/".join(self.slots[0])
         return f"{each} for each item, in order, separated by commas; {SCORING_RULES[self.scoring]}"
+
+    def rule(self) -> str:
+        return SCORING_RULES[self.scoring]
 
     def read(self, typed: str) -> list[str | None]:
         """The key given for each item; None where the student left a gap."""

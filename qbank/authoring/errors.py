@@ -7,3 +7,7 @@ class AuthoringError(InputError):
 
 class Redraw(Exception):
     """These numbers make a bad question; try others."""
+
+
+class Exhausted(InputError):
+    """Every concept item that could fill this place would repeat or give away another."""

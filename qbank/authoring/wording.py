@@ -17,6 +17,9 @@ _FRONT_MATTER = re.compile(r"\+\+\+\n(.*?)^\+\+\+\n", re.DOTALL | re.MULTILINE)
 _SECTION = re.compile(
     r"^[ \t]*@(?:(part|option|mistake) +(\S+)|(text|hint|solution)\b)[ \t]*", re.MULTILINE
 )
+_OPTIONAL_PART = re.compile(
+    r"^@part\? +([\w-]+)(.*?)(?=^@part|^@text|\Z)", re.DOTALL | re.MULTILINE
+)
 
 
 @dataclass
@@ -87,6 +90,7 @@ def load_template(name: str, folders: tuple[Path, ...]) -> Template:
         data = tomllib.loads(front[1]) if front else {}
         # Blank lines stand in for the front matter, so that errors name the right line.
         body = "\n" * front[0].count("\n") + source[front.end() :] if front else source
+        body = _OPTIONAL_PART.sub(r"{% if asked('\1') %}@part \1\2{% endif %}", body)
         compiled = environment.from_string(_without_tag_lines(body))
     except jinja2.TemplateNotFound:
         raise AuthoringError(f"the template {name} is missing") from None

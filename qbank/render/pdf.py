@@ -36,6 +36,11 @@ def require_pdf() -> None:
     _weasyprint()
 
 
+def has_started() -> bool:
+    """Whether this process has set up Pango's fonts."""
+    return _font_configuration.cache_info().currsize > 0
+
+
 def html_to_pdf(html: str, stylesheets: Sequence[str] = ()) -> bytes:
     """Lay out a page with the given CSS texts, our fonts and maths.css. Only data: URLs load."""
     with _ONE_AT_A_TIME, _collector_paused():

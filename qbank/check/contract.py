@@ -1,0 +1,105 @@
+"""Run one generator over many seeds."""
+
+import statistics
+import time
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from qbank.authoring.drawing import draw
+from qbank.authoring.record import Question
+from qbank.catalogue import Entry
+from qbank.check import wording
+from qbank.check.guessing import CONSTANTS, Guesses
+from qbank.check.marking import marking_faults
+from qbank.grader.errors import InputError
+
+LEAST_VARIANTS = 100
+LEAST_VARIANTS_WITHOUT_NUMBERS = 20
+MOST_PRINTED_ANSWERS = 0.25  # of the draws; fewer are coincidences
+# The slow checks run on every nth seed, starting with the first.
+REPEAT_EVERY, MARKUP_EVERY, FIGURES_EVERY, PDF_EVERY = 10, 5, 50, 500
+_ENOUGH_FAULTS = 5
+
+
+@dataclass
+class Report:
+    id: str
+    seeds: int = 0
+    faults: list[str] = field(default_factory=list)
+    variants: int = 0
+    redraws: Counter[str] = field(default_factory=Counter)
+    tally: Counter[str] = field(default_factory=Counter)
+    constant_guess: float = 0  # the best constant's share of the numeric points
+    random_guess: float = 0
+    median_ms: float = 0
+    slowest_ms: float = 0
+
+    @property
+    def redraw_rate(self) -> float:
+        """The share of attempts that were thrown away."""
+        return self.redraws.total() / (self.redraws.total() + self.seeds or 1)
+
+
+def check(entry: Entry, seeds: int) -> Report:
+    report, guesses = Report(entry.id), Guesses()
+    variants: set[str] = set()
+    printed: Counter[str] = Counter()
+    times: list[float] = []
+    numeric = False
+    for seed in range(seeds):
+        try:
+            with warnings.catch_warnings():
+                # A user would see these on their terminal.
+                for category in (RuntimeWarning, UserWarning, FutureWarning):
+                    warnings.simplefilter("error", category)
+                if seed == 0:
+                    draw(entry, -1)  # pays for the imports
+                start = time.process_time()
+                question = draw(entry, seed)
+                times.append(1000 * (time.process_time() - start))
+                faults = list(_faults(entry, seed, question, report.tally))
+                guesses.add(question.key, seed)
+        except Exception as error:
+            kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+            faults = [f"{kind}{error}"]
+        else:
+            variants.add(question.variant)
+            printed.update(wording.printed_answers(question))
+            report.redraws.update(question.redraws)
+            numeric |= any(part.expect.numbers() for part in question.key.parts)
+        report.seeds += 1
+        report.faults += [f"seed {seed}: {fault}" for fault in faults]
+        if len(report.faults) >= _ENOUGH_FAULTS:
+            return report
+    report.variants = len(variants)
+    report.constant_guess = max(map(guesses.share, CONSTANTS))
+    report.random_guess = guesses.share("random")
+    report.median_ms, report.slowest_ms = statistics.median(times or [0]), max(times, default=0)
+    report.faults += guesses.faults(seeds)
+    least = min(LEAST_VARIANTS if numeric else LEAST_VARIANTS_WITHOUT_NUMBERS, seeds // 5)
+    # A passage or a written question is a fixed text.
+    if len(variants) < least and entry.kind not in ("passage", "explain"):
+        report.faults.append(f"only {len(variants)} different variants in {seeds} draws")
+    for id, count in printed.items():
+        if count > max(3, MOST_PRINTED_ANSWERS * seeds):
+            report.faults.append(
+                f"{id}: the answer stands on the paper in {count} of {seeds} draws"
+            )
+    return report
+
+
+def _faults(entry: Entry, seed: int, question: Question, tally: Counter[str]) -> Iterator[str]:
+    if abs(question.points - entry.points) > 1e-9:
+        yield f"the parts add up to {question.points:g} points, but @question says {entry.points:g}"
+    yield from marking_faults(question.key, seed, tally)
+    yield from wording.text_faults(question)
+    if seed % REPEAT_EVERY == 0:
+        again = draw(entry, seed)
+        if (again.key, again.variant) != (question.key, question.variant):
+            yield "the same seed gives another question: use only q.rng for randomness"
+    if seed % MARKUP_EVERY == 0:
+        yield from wording.markup_faults(question)
+    if seed % FIGURES_EVERY == 0:
+        wording.render(question, entry.template_folders, as_pdf=seed % PDF_EVERY == 0)

@@ -1,0 +1,98 @@
+"""What a student earns without reading the question."""
+
+import math
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from qbank.grader.key import QuestionKey
+from qbank.grader.kinds import Choice, Expected, Matching, Number, Selection
+from qbank.grader.kinds.options import Options, is_lettered
+from qbank.grader.marking import mark_question
+
+CONSTANTS = ("0", "0.5", "1", "2")
+MOST_FOR_A_CONSTANT = 0.15  # of the points for numbers
+MOST_FOR_ONE_ANSWER = 0.6  # a fair coin passes
+MOST_ABOVE_CHANCE = 0.2
+
+
+@dataclass
+class Guesses:
+    # By strategy: points earned and points on offer.
+    earned: Counter[str] = field(default_factory=Counter)
+    offered: Counter[str] = field(default_factory=Counter)
+    answers: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    lengths: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+
+    def add(self, key: QuestionKey, seed: int) -> None:
+        numeric = [isinstance(part.expect, Number) for part in key.parts]
+        rng = random.Random(seed)
+        sheets = {guess: [guess if wanted else "" for wanted in numeric] for guess in CONSTANTS}
+        sheets = sheets if any(numeric) else {}
+        sheets["random"] = [_at_random(part.expect, rng) for part in key.parts]
+        for strategy, sheet in sheets.items():
+            for mark in mark_question(key, sheet):
+                if mark.typed:
+                    self.earned[strategy] += mark.points  # type: ignore[assignment]
+                    self.offered[strategy] += mark.max_points  # type: ignore[assignment]
+        for part in key.parts:
+            if part.expect.answer:
+                self.answers[part.id][part.expect.answer] += 1
+            for options, right in _single_choices(part.expect):
+                self._add_lengths(part.id, options, right)
+
+    def _add_lengths(self, id: str, options: Options, right: list[str]) -> None:
+        counts: dict[str, float] = self.lengths[id]  # type: ignore[assignment]
+        counts["asked"] += 1
+        counts["chance"] += len(right) / len(options)
+        for name, extreme in (("longest", max), ("shortest", min)):
+            size = extreme(map(len, options.values()))
+            picks = [key for key, text in options.items() if len(text) == size]
+            counts[name] += len(set(picks) & set(right)) / len(picks)
+
+    def share(self, strategy: str) -> float:
+        return self.earned[strategy] / (self.offered[strategy] or 1)
+
+    def faults(self, seeds: int) -> Iterator[str]:
+        for guess in CONSTANTS:
+            if _clearly_above(self.share(guess), MOST_FOR_A_CONSTANT, seeds):
+                yield f"{guess} in every box earns {self.share(guess):.0%} of the numeric points"
+        for id, counts in self.answers.items():
+            answer, times = counts.most_common(1)[0]
+            if _clearly_above(share := times / counts.total(), MOST_FOR_ONE_ANSWER, counts.total()):
+                yield f"{id}: the answer is {answer} in {share:.0%} of the draws"
+        for id, counts in self.lengths.items():
+            asked = counts["asked"]
+            for name in ("longest", "shortest"):
+                share, limit = counts[name] / asked, counts["chance"] / asked + MOST_ABOVE_CHANCE
+                if _clearly_above(share, limit, min(asked, seeds)):
+                    yield f"{id}: the {name} option is right in {share:.0%} of the draws"
+
+
+def _clearly_above(share: float, limit: float, draws: int) -> bool:
+    """By three standard errors, so that a short run does not fail by chance."""
+    return limit < 1 and share > limit + 3 * math.sqrt(limit * (1 - limit) / draws)
+
+
+def _single_choices(expect: Expected) -> list[tuple[Options, list[str]]]:
+    pairs = []
+    if isinstance(expect, Choice):
+        pairs = [(expect.options, expect.right)]
+    elif isinstance(expect, Matching):
+        pairs = [(options, [key]) for options, key in zip(expect.slots, expect.right, strict=True)]
+    return [pair for pair in pairs if is_lettered(pair[0])]
+
+
+def _at_random(expect: Expected, rng: random.Random) -> str:
+    if isinstance(expect, Choice):
+        return rng.choice(list(expect.options))
+    if isinstance(expect, Matching):
+        return ", ".join(rng.choice(list(options)) for options in expect.slots)
+    if isinstance(expect, Selection):
+        return ", ".join(key for key in expect.options if rng.random() < 0.5) or "none"
+    if isinstance(expect, Number):
+        return (
+            str(rng.randint(0, 10)) if expect.precision.unit == "count" else f"{rng.random():.4f}"
+        )
+    return ""

@@ -1,0 +1,71 @@
+"""Faults in what a question prints."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from qbank.authoring.figures import MAX_WIDTH
+from qbank.authoring.record import Question
+from qbank.exam.paper import Paper
+from qbank.render.markdown import figures_in
+from qbank.render.pages import Typesetter, paper_html, paper_pdf
+from qbank.render.pdf import PdfUnavailable
+
+_PYTHON = re.compile(
+    r"\b(?:nan|inf)\b|np\.(?:float|int|str)|array\(|Fraction\(|<\w+ object|\d\.\d{13}"
+)
+_TYPESET = re.compile(r"<(math|code)\b.*?</\1>|<[^>]*>", re.DOTALL)
+_RAW = re.compile(r"\$|\\[A-Za-z]+|\{\{|\*\*|^\|.*\|$|^@\w+", re.MULTILINE)
+_LEAST_FIGURES_OF_A_LEAK = 3
+
+
+def paper_texts(question: Question) -> Iterator[str]:
+    """Everything that a student sees."""
+    yield question.statement
+    for part in question.parts:
+        yield from (part.lead, part.key.prompt, *part.items)
+        yield from {text: None for options in part.options for text in options.values()}
+
+
+def key_texts(question: Question) -> Iterator[str]:
+    for part in question.parts:
+        yield from (part.hint, part.key.why)
+        yield from (mistake.feedback for mistake in part.key.mistakes)
+
+
+def text_faults(question: Question) -> Iterator[str]:
+    for text in (*paper_texts(question), *key_texts(question)):
+        if found := _PYTHON.search(text):
+            yield f"the text shows {text[max(0, found.start() - 20) : found.end() + 10]!r}"
+
+
+def printed_answers(question: Question) -> Iterator[str]:
+    """The parts whose answer stands on the paper. That can be chance, unless it is frequent."""
+    printed = set(re.findall(r"\d+\.?\d*(?<!\.)", " ".join(paper_texts(question))))
+    for part in question.key.parts:
+        answer = part.expect.answer.lstrip("-")
+        figures = len(answer.replace(".", "").strip("0"))
+        if figures >= _LEAST_FIGURES_OF_A_LEAK and answer in printed:
+            yield part.id
+
+
+def markup_faults(question: Question) -> Iterator[str]:
+    typesetter = Typesetter()
+    for text in (*paper_texts(question), *key_texts(question)):
+        if raw := _RAW.search(_TYPESET.sub("", typesetter.block(text))):
+            yield f"raw markup {raw[0]!r} is left in {text[:50]!r}"
+        for name in set(figures_in(text)) - question.figures.keys():
+            yield f"the figure {name!r} is shown but never made"
+    for name, figure in question.figures.items():
+        if figure.size[0] > MAX_WIDTH:
+            yield f"the figure {name!r} is wider than the page's {MAX_WIDTH} inches"
+
+
+def render(question: Question, template_folders: tuple[Path, ...], as_pdf: bool) -> None:
+    paper = Paper.of(question, template_folders)
+    paper_html(paper, solutions=True)
+    if as_pdf:
+        try:
+            paper_pdf(paper, solutions=True)
+        except PdfUnavailable:
+            return

@@ -1,0 +1,90 @@
+import shlex
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from qbank.cli import options
+from qbank.grader.errors import InputError
+
+if TYPE_CHECKING:
+    from qbank.exam.writing import Written
+
+_MOST_FILES_NAMED = 12
+
+
+@click.command("exam")
+@options.modules
+@click.option("--questions", type=int, metavar="N", help="How many questions [two per module].")
+@click.option("--points", type=float, metavar="N", help="The exact total of points.")
+@click.option("--only", metavar="ID,...", help="These questions, from `qgen list`.")
+@click.option("--preset", help="A paper like a course's: tma4268, stat5003 or mve441.")
+@click.option("--blueprint", type=options.PATH, metavar="FILE", help="See `qgen init`.")
+@click.option("--seed", type=int, help="The same seed gives the same exam [a secret one].")
+@options.pins
+@click.option("--redraw", type=int, multiple=True, metavar="N", help="Draw question N afresh.")
+@click.option("--title", help="The paper's title.")
+@click.option("--variants", type=int, metavar="N", help="A class set of N different papers.")
+@click.option("--roster", type=options.PATH, metavar="FILE", help="A paper for each student.")
+@click.option("--format", "formats", help="Any of pdf,html,practice,moodle,canvas,qti21.")
+@click.option("--out", type=options.PATH, metavar="DIR", help="Where to write [exam-SEED].")
+@click.option("--force", is_flag=True, help="Replace a different exam in that folder.")
+@options.jobs
+@options.bank
+def command(
+    seed: int | None,
+    variants: int | None,
+    roster: Path | None,
+    formats: str | None,
+    out: Path | None,
+    force: bool,
+    jobs: int | None,
+    **content: Any,
+) -> None:
+    """Write an exam, its solutions and its key."""
+    from qbank.authoring.drawing import variant_code
+    from qbank.exam.building import build_exam, class_of
+    from qbank.exam.formats import parse_formats
+    from qbank.exam.writing import stored_seed, write_exam
+    from qbank.parallel import available_cores
+
+    if formats is not None:
+        parse_formats(formats)
+    students = class_of(variants, roster)
+    exam = build_exam(seed=stored_seed(out) if out and seed is None else seed, **content)
+    written = write_exam(
+        exam,
+        out or Path(f"exam-{variant_code(exam.seed) if seed is None else seed}"),
+        formats=formats,
+        students=students,
+        jobs=jobs or available_cores(),
+        force=force,
+        progress=options.progress_bar,
+    )
+    total = sum(slot.points for slot in exam.slots)
+    papers = f"{len(students)} papers of " if students else ""
+    click.echo(f"Wrote {papers}{len(exam.slots)} questions, {total:g} points:")
+    _report(written, bool(students))
+    if written.pdf_error:
+        raise InputError(f"No PDF was written. {written.pdf_error}")
+
+
+def _report(written: "Written", is_class: bool) -> None:
+    by_folder = defaultdict(list)
+    for path in written.files:
+        by_folder[path.parent].append(path.name)
+    for folder, names in sorted(by_folder.items(), key=lambda item: "key" in item[0].parts[-2:]):
+        listed = "  ".join(names) if len(names) <= _MOST_FILES_NAMED else f"{len(names)} files"
+        click.echo(f"  {folder}/  {listed}")
+    for path in written.kept:
+        click.echo(f"Kept your edited {path}")
+    for note in written.notes:
+        click.echo(note)
+    folder, sheet = written.folder, written.folder / "paper" / "answers.csv"
+    click.echo(
+        f"Hand out only paper/. Once {'sheets are in' if is_class else f'{sheet} is filled in'}:"
+    )
+    click.secho(
+        f"  qgen grade {shlex.join(map(str, [folder, 'SHEETS' if is_class else sheet]))}", bold=True
+    )

@@ -1,0 +1,48 @@
+"""Options and output that several commands share."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from qbank.grader.errors import InputError
+
+T = TypeVar("T")
+
+PATH = click.Path(path_type=Path)
+
+bank = click.option("--bank", type=PATH, metavar="DIR", help="A folder of your own questions.")
+modules = click.option("--modules", help="Lists, ranges or names: 3,4,10 or 2-6 or trees.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+jobs = click.option("--jobs", type=click.IntRange(1, 256), help="Processes to use [all cores].")
+pins = click.option(
+    "--set",
+    "pins",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=lambda _, __, settings: dict(map(_pin, settings)),
+    help="Pin an input. The value is JSON, or else plain text.",
+)
+
+
+def _pin(setting: str) -> tuple[str, Any]:
+    name, equals, text = setting.partition("=")
+    if not equals or not name.strip():
+        raise InputError(f"--set needs NAME=VALUE, not {setting[:60]!r}")
+    try:
+        return name.strip(), json.loads(text)
+    except (ValueError, RecursionError):
+        return name.strip(), text.strip()
+
+
+def echo_json(data: Any) -> None:
+    click.echo(json.dumps(data, indent=2))
+
+
+def progress_bar(items: Iterable[T], total: int) -> Iterator[T]:
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(items, total, show_pos=True, file=sys.stderr, hidden=hidden) as bar:
+        yield from bar

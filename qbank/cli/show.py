@@ -1,0 +1,72 @@
+import secrets
+from pathlib import Path
+from typing import Any
+
+import click
+
+from qbank.cli import options
+from qbank.grader.errors import InputError
+
+
+@click.command("show")
+@click.argument("id")
+@click.option("--seed", type=int, help="The same seed gives the same question [a new one].")
+@options.pins
+@click.option("--solution", is_flag=True, help="Add the answers and the worked solution.")
+@options.as_json
+@click.option(
+    "--out", type=options.PATH, metavar="FILE", help="Write a .pdf or .html, with figures."
+)
+@options.bank
+def command(
+    id: str,
+    seed: int | None,
+    pins: dict[str, Any],
+    solution: bool,
+    as_json: bool,
+    out: Path | None,
+    bank: Path | None,
+) -> None:
+    """Show one question, or solve one with your own numbers."""
+    from qbank.catalogue import Catalogue
+
+    catalogue = Catalogue(bank)
+    entry = catalogue[id]
+    if out and out.suffix.lower() not in (".pdf", ".html"):
+        raise InputError(f"--out must name a .pdf or .html file, not {out}")
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+
+    from qbank.authoring.drawing import draw
+    from qbank.render.text import question_text
+
+    question = draw(entry, seed, pins=pins)
+    if out:
+        from qbank.exam.paper import Paper
+        from qbank.grader.files import replace_file
+        from qbank.render.pages import paper_html, paper_pdf
+
+        paper = Paper.of(question, catalogue.template_folders)
+        is_pdf = out.suffix.lower() == ".pdf"
+        page = paper_pdf(paper, solution) if is_pdf else paper_html(paper, solution).encode()
+        replace_file(out, page)
+        click.echo(f"Wrote {out} (seed {seed})", err=as_json)
+    if as_json:
+        parts = [
+            {
+                "id": part.id,
+                "kind": part.expect.kind,
+                "points": part.points,
+                "answer": part.expect.answer,
+                "value": getattr(part.expect, "value", None),
+            }
+            for part in question.key.parts
+        ]
+        text = question_text(question, solution)
+        options.echo_json(
+            {"id": id, "seed": seed, "text": text, "inputs": question.inputs, "parts": parts}
+        )
+    elif not out:
+        click.secho(f"{entry.title} ({id}, seed {seed})\n", bold=True)
+        click.echo(question_text(question, solution))
+        if question.figures:
+            click.echo("\nTo see the figures, add: " + f"--seed {seed} --out {id}.pdf")

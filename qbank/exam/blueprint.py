@@ -1,0 +1,81 @@
+"""What an exam should contain. The command line's options, presets and files all become this."""
+
+import datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta, Struct
+
+from qbank.catalogue.entry import Form
+from qbank.grader.errors import InputError
+from qbank.grader.kinds import Scoring
+from qbank.settings_file import SettingsFile
+from qbank.templates import TEMPLATES
+
+MAX_QUESTIONS = 200
+MAX_POINTS = 1000
+
+Points: TypeAlias = Annotated[float, Meta(ge=0.1, le=MAX_POINTS)]
+Names: TypeAlias = str | int | list[str | int]
+
+
+class Section(Struct, forbid_unknown_fields=True, kw_only=True):
+    title: str = ""
+    instructions: str = ""
+    modules: Names | None = None
+    generators: str | list[str] = []
+    kind: Form | list[Form] = []
+    count: Annotated[int, Meta(ge=1, le=MAX_QUESTIONS)] | None = None
+    points: Points | None = None
+    points_each: Points | None = None
+    pins: dict[str, Any] = msgspec.field(default={}, name="set")
+    exclude: Names = []
+    scoring: Scoring | None = None
+
+
+class Blueprint(Struct, forbid_unknown_fields=True, kw_only=True, dict=True):
+    title: str = "Statistical learning exam"
+    course: str = ""
+    date: Any = ""
+    duration: str = ""
+    instructions: str = ""
+    paper: Literal["A4", "a4", "letter", "Letter"] = "A4"
+    points: Points | None = None
+    exclude: Names = []
+    redraw: list[Annotated[int, Meta(ge=1)]] = []
+    sections: list[Section] = msgspec.field(default=[], name="section")
+
+    def __post_init__(self) -> None:
+        self.source: SettingsFile | None = None
+        if isinstance(day := self.date, datetime.date):
+            clock = f", {day:%H:%M}" if isinstance(day, datetime.datetime) else ""
+            self.date = f"{day.day} {day:%B %Y}{clock}"
+        self.date = str(self.date)
+
+    def error(self, message: str, *keys: str | int) -> InputError:
+        """An error about the value at `keys`, with its line if there is a file."""
+        return self.source.error(message, *keys) if self.source else InputError(message)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return msgspec.convert, (msgspec.to_builtins(self), Blueprint), self.__dict__
+
+
+def load_blueprint(path: Path) -> Blueprint:
+    source = SettingsFile.read(path)
+    blueprint = source.parse(Blueprint)
+    blueprint.source = source
+    if not blueprint.sections:
+        raise blueprint.error("a blueprint needs at least one [[section]]")
+    for section in blueprint.sections:
+        # A data set lies beside the blueprint, wherever the command is run.
+        if isinstance(data := section.pins.get("data"), str):
+            section.pins["data"] = str(path.parent / data)
+    return blueprint
+
+
+def preset_path(name: str) -> Path:
+    presets = {path.stem: path for path in sorted((TEMPLATES / "presets").glob("*.toml"))}
+    if name.lower() not in presets:
+        raise InputError(f"unknown preset {name!r}: use {', '.join(presets)}")
+    return presets[name.lower()]

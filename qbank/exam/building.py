@@ -1,0 +1,85 @@
+"""Make an exam from the choices that the command line and the Python API offer."""
+
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from qbank.catalogue import Catalogue, parse_modules
+from qbank.exam.blueprint import (
+    MAX_POINTS,
+    MAX_QUESTIONS,
+    Blueprint,
+    Section,
+    load_blueprint,
+    preset_path,
+)
+from qbank.exam.paper import Exam
+from qbank.grader.errors import InputError
+from qbank.grader.roster import Student, read_roster
+
+MAX_STUDENTS = 20_000
+
+
+def build_exam(
+    *,
+    modules: str | int | Iterable[str | int] | None = None,
+    questions: int | None = None,
+    points: float | None = None,
+    only: str | Sequence[str] | None = None,
+    pins: Mapping[str, Any] | None = None,
+    preset: str | None = None,
+    blueprint: Path | str | None = None,
+    redraw: Sequence[int] = (),
+    title: str | None = None,
+    seed: int | str | None = None,
+    bank: Path | str | None = None,
+) -> Exam:
+    """The arguments are those of `qgen exam`. With no `seed`, nobody can guess the exam."""
+    wanted = None if modules is None else parse_modules(modules)
+    if preset is not None or blueprint is not None:
+        given = {"modules": modules, "questions": questions, "points": points, "only": only}
+        given |= {"set": pins or None, "preset": None if blueprint is None else preset}
+        if clash := [name for name, value in given.items() if value is not None]:
+            raise InputError(
+                f"--{clash[0]} does not go with a preset or blueprint: see `qgen init`"
+            )
+        chosen = load_blueprint(preset_path(preset or "") if blueprint is None else Path(blueprint))
+    else:
+        if questions is not None and not 1 <= questions <= MAX_QUESTIONS:
+            raise InputError(f"--questions must be 1 to {MAX_QUESTIONS}")
+        if points is not None and not 1 <= points <= MAX_POINTS:
+            raise InputError(f"--points must be 1 to {MAX_POINTS}")
+        section = Section(
+            modules=None if wanted is None else list(wanted),
+            generators=only if isinstance(only, str) else list(only or ()),
+            count=questions,
+            points=points,
+            pins=dict(pins or {}),
+        )
+        chosen = Blueprint(sections=[section])
+    if any(number < 1 for number in redraw):
+        raise InputError("--redraw needs a question's number, counted from 1")
+    chosen.redraw = [*chosen.redraw, *redraw]
+    chosen.title = title or chosen.title
+    catalogue = Catalogue(None if bank is None else Path(bank))
+    exam = Exam(chosen, catalogue, str(secrets.randbits(128) if seed is None else seed))
+    # "All" and its like name more modules than a short exam is expected to cover.
+    missing = set(wanted or ()) - {slot.entry.module for slot in exam.slots}
+    if missing and modules != "all":
+        raise InputError(f"module {min(missing)} finds no room: ask for more questions or points")
+    return exam
+
+
+def class_of(variants: int | None, roster: Path | str | None) -> list[Student]:
+    """The students who get a paper each: none, if everybody sits the same one."""
+    if variants is not None and roster is not None:
+        raise InputError("give --variants or --roster, not both")
+    if variants is not None and not 1 <= variants <= MAX_STUDENTS:
+        raise InputError(f"--variants must be 1 to {MAX_STUDENTS:,}")
+    if roster is None:
+        return [Student(f"v{number}") for number in range(1, (variants or 0) + 1)]
+    students = read_roster(Path(roster))
+    if len(students) > MAX_STUDENTS:
+        raise InputError(f"{roster}: a class may have at most {MAX_STUDENTS:,} students")
+    return students

@@ -1,0 +1,117 @@
+"""Turn a blueprint and a seed into the list of questions that every student gets."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from qbank.authoring.drawing import draw, stream
+from qbank.authoring.errors import Exhausted
+from qbank.authoring.wording import load_template
+from qbank.catalogue import Catalogue, Entry
+from qbank.exam.blueprint import MAX_QUESTIONS, Blueprint
+from qbank.exam.selection import Unmet, excluded_ids, pool_of, select
+from qbank.grader.errors import InputError
+
+# Passages and written questions are few and each covers several topics, so they choose first.
+_CHOOSING_ORDER = ("explain", "passage", "statements")
+
+
+@dataclass(frozen=True)
+class Slot:
+    entry: Entry
+    section: int
+    occurrence: int  # how many earlier questions have the same generator
+    points: float
+    pins: Mapping[str, Any]
+    redraws: int = 0
+
+
+def plan(blueprint: Blueprint, catalogue: Catalogue, seed: str) -> list[Slot]:
+    caps: dict[str, int] = defaultdict(lambda: MAX_QUESTIONS)
+    while True:
+        slots = _slots(blueprint, catalogue, seed, caps)
+        taken = {topic for slot in slots for topic in _topics(slot.entry)}
+        concepts = [at for at, slot in enumerate(slots) if slot.entry.is_concept]
+        concepts.sort(
+            key=lambda at: (not slots[at].pins.keys() & {"item", "topics"}, _turn(slots[at]))
+        )
+        full: dict[str, int] = {}
+        for at in concepts:
+            try:
+                slots[at] = _with_items(slots[at], blueprint, seed, taken)
+            except Exhausted:
+                full.setdefault(slots[at].entry.id, slots[at].occurrence)
+        if not full:
+            break
+        caps.update(full)
+    total = sum(slot.points for slot in slots)
+    if blueprint.points and abs(total - blueprint.points) > 1e-6:
+        message = f"the sections add up to {total:g} points, not {blueprint.points:g}"
+        raise blueprint.error(message, "points")
+    return _redrawn(slots, blueprint, seed, taken)
+
+
+def _turn(slot: Slot) -> int:
+    return _CHOOSING_ORDER.index(slot.entry.kind)
+
+
+def _topics(entry: Entry) -> list[str]:
+    return list(load_template(entry.template, entry.template_folders).topics)
+
+
+def _slots(
+    blueprint: Blueprint, catalogue: Catalogue, seed: str, caps: Mapping[str, int]
+) -> list[Slot]:
+    try:
+        excluded = excluded_ids(blueprint.exclude, catalogue)
+    except Unmet as error:
+        raise blueprint.error(str(error), "exclude") from None
+    slots: list[Slot] = []
+    used: Counter[str] = Counter()
+    for at, section in enumerate(blueprint.sections):
+        try:
+            pool = pool_of(section, catalogue, excluded)
+            rng = stream(seed, "section", *(entry.id for entry in pool))
+            entries = select(section, pool, rng, used, caps)
+            if len(slots) + len(entries) > MAX_QUESTIONS:
+                raise Unmet(f"an exam may have at most {MAX_QUESTIONS} questions")
+        except Unmet as error:
+            raise blueprint.error(str(error), "section", at, *filter(None, [error.key])) from None
+        for entry in entries:
+            points = section.points_each or entry.points
+            slots.append(Slot(entry, at, used[entry.id], points, section.pins))
+            used[entry.id] += 1
+    return slots
+
+
+def _with_items(slot: Slot, blueprint: Blueprint, seed: str, taken: set[str]) -> Slot:
+    """Fix a concept question's topics for the whole class, and add them to `taken`."""
+    occurrence = (slot.occurrence, slot.redraws)
+    try:
+        question = draw(slot.entry, seed, occurrence=occurrence, pins=slot.pins, taken=taken)
+    except Exhausted:
+        raise
+    except InputError as error:
+        raise blueprint.error(str(error), "section", slot.section, "set") from None
+    taken |= question.topics
+    return replace(slot, pins=question.inputs)
+
+
+def _redrawn(slots: list[Slot], blueprint: Blueprint, seed: str, taken: set[str]) -> list[Slot]:
+    """Redraws come last, so that they change no other question."""
+    for number in blueprint.redraw:
+        if number > len(slots):
+            raise blueprint.error(f"there is no question {number} to redraw", "redraw")
+        slot = slots[number - 1]
+        slot = replace(slot, redraws=slot.redraws + 1)
+        if slot.entry.is_concept:
+            try:
+                unfixed = replace(slot, pins=blueprint.sections[slot.section].pins)
+                slot = _with_items(unfixed, blueprint, seed, taken)
+            except Exhausted as error:
+                # The same topics in other words will do for statements, but for nothing else.
+                if slot.entry.kind != "statements":
+                    raise blueprint.error(str(error), "redraw") from None
+        slots[number - 1] = slot
+    return slots

@@ -1,0 +1,182 @@
+"""Choose which generators fill a section."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
+
+import numpy as np
+
+from qbank.catalogue import Catalogue, Entry, parse_modules
+from qbank.exam.blueprint import MAX_QUESTIONS, Names, Section
+from qbank.grader.errors import InputError
+
+_ATTEMPTS = 60
+_EXHAUSTED = "more would repeat a concept item or give one away"
+
+
+class Unmet(InputError):
+    """A section cannot be filled, because of the value of `key`."""
+
+    def __init__(self, message: str, key: str = "") -> None:
+        super().__init__(message)
+        self.key = key
+
+
+def words(names: Names | Sequence[str]) -> list[str]:
+    listed = [names] if isinstance(names, str | int) else names
+    return [word for name in listed for word in re.findall(r"[^,;\s]+", str(name))]
+
+
+def excluded_ids(names: Names, catalogue: Catalogue) -> set[str]:
+    """Each name is a generator or a module."""
+    ids = set()
+    for word in words(names):
+        try:
+            ids |= {entry.id for entry in catalogue.in_modules(parse_modules(word))}
+        except InputError:
+            if word not in catalogue:
+                raise Unmet(f"{word!r} is neither a module nor a question", "exclude") from None
+            ids.add(word)
+    return ids
+
+
+def pool_of(section: Section, catalogue: Catalogue, excluded: set[str]) -> list[Entry]:
+    try:
+        named = [catalogue[id] for id in words(section.generators)]
+    except InputError as error:
+        raise Unmet(str(error), "generators") from None
+    try:
+        modules = parse_modules("all" if section.modules is None else section.modules)
+    except InputError as error:
+        raise Unmet(str(error), "modules") from None
+    kinds = words(section.kind)
+    excluded = excluded | excluded_ids(section.exclude, catalogue)
+    # Written answers need a person to mark them, so they come only when asked for.
+    entries = named or [entry for entry in catalogue if kinds or entry.kind != "explain"]
+    pool = [
+        entry
+        for entry in entries
+        if entry.module in modules and entry.kind in (kinds or [entry.kind])
+        if entry.id not in excluded
+    ]
+    if dropped := [entry.id for entry in named if entry not in pool]:
+        message = f"{dropped[0]} is ruled out by this section's modules or kind, or is excluded"
+        raise Unmet(message, "generators")
+    if not pool:
+        raise Unmet("no question has this section's modules and kind without being excluded")
+    return pool
+
+
+def select(
+    section: Section,
+    pool: list[Entry],
+    rng: np.random.Generator,
+    used: Counter[str],
+    caps: Mapping[str, int],
+) -> list[Entry]:
+    """`used` counts the paper's earlier questions; `caps` limits how often one can be asked."""
+    count, points = section.count, section.points
+    if section.generators and not (count or points):
+        if full := [id for id, n in (used + Counter(e.id for e in pool)).items() if n > caps[id]]:
+            raise Unmet(f"{full[0]} cannot be asked here: {_EXHAUSTED}", "generators")
+        return pool
+    modules = {entry.module for entry in pool}
+    if section.points_each and points:
+        wanted = points / section.points_each
+        if abs(wanted - (count or round(wanted))) > 1e-9 or not 1 <= wanted <= MAX_QUESTIONS:
+            raise Unmet("points is not points_each times a number of questions", "points")
+        count, points = round(wanted), None
+    if not points:
+        count = count or max(4, min(2 * len(modules), 10), len(modules))
+        chosen = _queue(pool, rng, used, caps, count)[:count]
+        if len(chosen) < count and (section.count or section.points or not chosen):
+            raise Unmet(f"only {len(chosen)} such questions fit: {_EXHAUSTED}", "count")
+    else:
+        chosen = _with_points(pool, rng, used, caps, count, points)
+    if section.generators:
+        return sorted(chosen, key=pool.index)
+    return sorted(chosen, key=lambda entry: entry.module)
+
+
+def _queue(
+    pool: list[Entry],
+    rng: np.random.Generator,
+    used: Counter[str],
+    caps: Mapping[str, int],
+    rounds: int,
+    cheapness: float = 0,
+) -> list[Entry]:
+    """Questions in order of preference: modules take turns, and repeats come last."""
+    ranks = {
+        entry.id: rng.random() + cheapness * entry.points
+        for entry in sorted(pool, key=lambda entry: entry.id)
+    }
+    modules = [int(module) for module in rng.permutation(sorted({e.module for e in pool}))]
+    first_round, repeats = [], []
+    for module in modules:
+        entries = [entry for entry in pool if entry.module == module]
+        turns = [
+            (nth, ranks[entry.id], entry)
+            for entry in entries
+            for nth in range(used[entry.id], min(caps[entry.id], used[entry.id] + rounds))
+        ]
+        turns.sort(key=lambda turn: turn[:2])
+        fresh = [entry for nth, _, entry in turns if nth == 0]
+        if not cheapness:
+            # A module with one question should have a calculation.
+            opener = [entry for entry in fresh if not entry.is_concept][:1]
+            fresh = opener + [entry for entry in fresh if entry not in opener]
+        later = [entry for nth, _, entry in turns if nth]
+        first_round.append(fresh or later[:1])
+        repeats.append(later if fresh else later[1:])
+    rows = [*zip_longest(*first_round), *zip_longest(*repeats)]
+    return [entry for row in rows for entry in row if entry]
+
+
+def _with_points(
+    pool: list[Entry],
+    rng: np.random.Generator,
+    used: Counter[str],
+    caps: Mapping[str, int],
+    count: int | None,
+    points: float,
+) -> list[Entry]:
+    """An exact total, with as many of the modules as can be found room for."""
+    modules = {entry.module for entry in pool}
+    rounds = count or 2 + int(points // min(entry.points for entry in pool))
+    best: list[Entry] = []
+    for attempt in range(_ATTEMPTS):
+        queue = _queue(pool, rng, used, caps, rounds, cheapness=(attempt / 20) ** 3)
+        chosen = _adding_up(queue[: 4 * MAX_QUESTIONS], count, points)
+        if not chosen:
+            sizes = ", ".join(f"{size:g}" for size in sorted({entry.points for entry in pool}))
+            many = f"{count} questions" if count else "questions"
+            raise Unmet(f"no {many} add up to {points:g} points: they have {sizes}", "points")
+        best = max(best, chosen, key=lambda entries: len({entry.module for entry in entries}))
+        if len({entry.module for entry in best}) == min(len(modules), count or len(modules)):
+            break
+    return best
+
+
+def _adding_up(queue: list[Entry], count: int | None, points: float) -> list[Entry]:
+    """Take each question in turn if those after it can still make up the rest."""
+    # Half points and the count are packed into one integer, so that a bit set holds all sums.
+    one_question = 2 * (round(2 * points) + 1) if count else 0
+    target = round(2 * points) + (count or 0) * one_question
+    sizes = [round(2 * entry.points) + one_question for entry in queue]
+    lanes = [(1 << round(2 * points) + 1) - 1 << n * one_question for n in range((count or 0) + 1)]
+    mask = sum(lanes)
+    reachable = [1]
+    for entry, size in zip(reversed(queue), reversed(sizes), strict=True):
+        more = reachable[-1] << size if entry.points <= points else 0
+        reachable.append((reachable[-1] | more) & mask)
+    if not reachable.pop() >> target & 1:
+        return []
+    chosen = []
+    for entry, size in zip(queue, sizes, strict=True):
+        rest = reachable.pop()
+        if entry.points <= points and size <= target and rest >> target - size & 1:
+            chosen.append(entry)
+            target -= size
+    return chosen if abs(sum(entry.points for entry in chosen) - points) < 1e-9 else []

@@ -1,0 +1,49 @@
+"""Spread work over processes."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import TypeVar
+
+from qbank.render import pdf
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def parallel_map(function: Callable[[T], R], items: Sequence[T], jobs: int) -> Iterator[R]:
+    """Results in the order of `items`. Work starts at once, before the first is asked for."""
+    jobs = min(jobs, len(items))
+    if jobs <= 1:
+        return map(function, items)
+    # Forked workers inherit the imports, but not threads: ours, or those that Pango starts.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1 and not pdf.has_started()
+    context = multiprocessing.get_context("fork" if can_fork else "spawn")
+    pool = ProcessPoolExecutor(jobs, context, initializer=_end_with_parent)
+    return _closing(pool, pool.map(function, items, chunksize=1 + len(items) // (200 * jobs)))
+
+
+def _closing(pool: ProcessPoolExecutor, results: Iterator[R]) -> Iterator[R]:
+    try:
+        yield from results
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _end_with_parent() -> None:
+    def wait() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()

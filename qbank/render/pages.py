@@ -1,0 +1,106 @@
+"""Whole pages, from the Jinja layouts in templates/pages."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from string import ascii_lowercase
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+from markupsafe import Markup
+
+from qbank.grader.errors import InputError
+from qbank.grader.kinds.options import ROMAN, is_lettered
+from qbank.render import markdown
+from qbank.render.mathml import to_mathml
+from qbank.render.points import format_points
+from qbank.templates import TEMPLATES
+
+if TYPE_CHECKING:
+    from qbank.authoring.figures import Figure
+    from qbank.exam.paper import Paper
+
+
+class Typesetter:
+    """Markdown as HTML, for a browser or for print. A figure that is not given becomes its alt."""
+
+    def __init__(
+        self, figures: Mapping[str, "Figure"] | None = None, printed: bool = False
+    ) -> None:
+        self.figures = figures or {}
+        self.printed = printed
+        maths = to_mathml
+        if printed:
+            from qbank.render.maths_print import to_print_html as maths
+        self.target = markdown.Target(maths, self._figure)
+
+    def block(self, text: str) -> Markup:
+        return Markup(markdown.to_html(text, self.target))
+
+    def inline(self, text: str) -> Markup:
+        return Markup(markdown.to_inline_html(text, self.target))
+
+    def run_in(self, opening: Markup, text: str) -> Markup:
+        """A block whose first paragraph starts with `opening`."""
+        html = markdown.to_html(text, self.target)
+        first, rest = ("", html[3:]) if html.startswith("<p>") else ("</p>", html)
+        return Markup(f'<p class="opening">{opening} {first}{rest}')
+
+    def _figure(self, name: str, alt: str) -> str:
+        if name not in self.figures:
+            return Markup("<i>[Figure: {}]</i>").format(alt)
+        figure = self.figures[name]
+        width, height = (round(96 * inches) for inches in figure.size)
+        image = Markup('<img alt="{}" width="{}" height="{}" src="').format(alt, width, height)
+        return f'{image}{figure.data_url}" />'
+
+
+@cache
+def environment(template_folders: tuple[Path, ...] = (TEMPLATES,)) -> jinja2.Environment:
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(
+            [folder / "pages" for folder in template_folders], "utf-8-sig"
+        ),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+
+    @cache
+    def asset(*names: str) -> Markup:
+        """Style sheets or scripts, verbatim."""
+        assert pages.loader
+        return Markup("\n".join(pages.loader.get_source(pages, name)[0] for name in names))
+
+    pages.globals |= {"asset": asset, "Typesetter": Typesetter, "zip": zip}
+    pages.globals |= {"ROMAN": ROMAN, "LETTERS": ascii_lowercase}
+    pages.filters |= {"points": format_points, "plain": markdown.to_plain}
+    pages.tests["lettered"] = is_lettered
+    return pages
+
+
+def render_page(name: str, folders: tuple[Path, ...] = (TEMPLATES,), /, **context: Any) -> str:
+    try:
+        return environment(folders).get_template(name).render(context)
+    except jinja2.TemplateSyntaxError as error:
+        raise InputError(f"{error.filename}, line {error.lineno}: {error.message}") from error
+    except jinja2.TemplateError as error:
+        raise InputError(f"the page template {name} failed: {error.message}") from error
+
+
+def paper_html(paper: "Paper", solutions: bool = False) -> str:
+    """One file that needs no network."""
+    folders = paper.template_folders
+    return render_page("paper.html", folders, paper=paper, solutions=solutions, printed=False)
+
+
+def paper_pdf(paper: "Paper", solutions: bool = False) -> bytes:
+    from qbank.render.pdf import html_to_pdf
+
+    folders = paper.template_folders
+    html = render_page("paper.html", folders, paper=paper, solutions=solutions, printed=True)
+    asset: Any = environment(folders).globals["asset"]
+    size = f"@page {{ size: {paper.blueprint.paper} }}"
+    return html_to_pdf(html, [str(asset("print.css", "custom.css")), size])
