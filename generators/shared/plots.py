@@ -1,0 +1,32 @@
+"""Marks that tell classes, curves and panels apart without colour."""
+
+from collections.abc import Iterable, Sequence
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+LINE_STYLES = ("-", "--", ":", "-.", (0, (5, 1.5, 1, 1.5, 1, 1.5)), (0, (9, 3)))
+_MARKERS = (("o", "black"), ("s", "white"), ("^", "0.6"), ("D", "white"))
+
+
+def scatter(axes: Any, x: ArrayLike, y: ArrayLike, group: int = 0, **style: Any) -> None:
+    """Points of one class. `plot` draws them faster than `scatter` does."""
+    marker, fill = _MARKERS[group]
+    look = {"marker": marker, "markerfacecolor": fill, "markeredgewidth": 0.7} | style
+    axes.plot(np.asarray(x, float), np.asarray(y, float), linestyle="none", **look)
+
+
+def scatter_classes(
+    axes: Any, points: ArrayLike, classes: ArrayLike, names: Sequence[str], **style: Any
+) -> None:
+    """Rows of `points`, whose `classes` index `names`. The names are ready for a legend."""
+    for group, name in enumerate(names):
+        x, y = np.asarray(points, float)[np.asarray(classes) == group].T
+        scatter(axes, x, y, group, label=name, **style)
+
+
+def letter_panels(panels: Iterable[Any]) -> None:
+    for letter, axes in zip(ascii_uppercase, panels, strict=False):
+        axes.set_title(letter, fontweight="bold")
