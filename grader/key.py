@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,6 +12,8 @@ from qbank.grader.errors import InputError
 from qbank.grader.kinds import Expected
 from qbank.grader.roster import Student
 from qbank.grader.tree import names_in
+
+T = TypeVar("T")
 
 FORMAT = 1
 MAX_PARTS = len(ascii_lowercase)
@@ -33,7 +35,10 @@ class PartKey(Record):
     points: Annotated[float, Meta(gt=0)]
     expect: Expected
     mistakes: list[Mistake] = []
-    prompt: str = ""  # Markdown, as are `why` and a mistake's feedback
+    # The wording is Markdown, as is a mistake's feedback.
+    lead: str = ""  # shared text just before this part, which later parts may also need
+    prompt: str = ""
+    items: list[str] = []  # what a matching asks about
     why: str = ""
 
 
@@ -44,6 +49,7 @@ class QuestionKey(Record):
     code: str  # printed in exported questions, so that a response can find its variant
     values: dict[str, float | str]  # givens as numbers, steps as formulas
     parts: Annotated[list[PartKey], Meta(min_length=1, max_length=MAX_PARTS)]
+    statement: str = ""
 
     def __post_init__(self) -> None:
         known = self.values.keys() | {n.name for p in self.parts for n in p.expect.numbers()}
@@ -101,15 +107,30 @@ class _Header(Struct):
 
 def load_key(path: Path) -> Key:
     """Read and validate a key, given its file, its folder or the exam's folder."""
-    candidates = (path / "key" / "key.json", path / "key.json", path)
-    file = next((candidate for candidate in candidates if candidate.is_file()), None)
-    if file is None:
-        raise InputError(f"{path} holds no key/key.json: give the folder that `qgen exam` wrote")
-    data = file.read_bytes()
+    file = find_key(path)
     try:
-        version = msgspec.json.decode(data, type=_Header).format
-        if version != FORMAT:
-            raise InputError(f"{file} has format {version}; this qgen reads {FORMAT}: upgrade it")
-        return msgspec.json.decode(data, type=Key)
+        data = file.read_bytes()
+    except OSError as error:
+        raise InputError(f"{file} cannot be read: {error.strerror}") from error
+    check_format(file, decode_key(file, data, _Header).format)
+    return decode_key(file, data, Key)
+
+
+def find_key(path: Path) -> Path:
+    for candidate in (path / "key" / "key.json", path / "key.json", path):
+        if candidate.is_file():
+            return candidate
+    raise InputError(f"{path} holds no key/key.json: give the folder that `qgen exam` wrote")
+
+
+def check_format(file: Path, version: int) -> None:
+    if version != FORMAT:
+        raise InputError(f"{file} has format {version}; this qgen reads {FORMAT}: upgrade it")
+
+
+def decode_key(file: Path, data: Any, record: type[T]) -> T:
+    """`data` is all or a piece of `file`, as any buffer."""
+    try:
+        return msgspec.json.decode(data, type=record)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{file} is damaged or is not an answer key: {error}") from None

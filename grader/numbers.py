@@ -37,7 +37,7 @@ def read_number(typed: str, unit: str = "") -> tuple[Reading, ...]:
     if _ALTERNATIVES.search(text):
         raise Unreadable("give one number")
     # In "p = 81/109 ≈ 0.743" the answer is what comes last.
-    text = re.split("[=≈~]", text)[-1].strip(" $€£")
+    text = re.split("[=≈~]", text)[-1].strip(" $€£").removesuffix(".")
     text = re.sub(r"(?<=\d) ?[xX] ?(?=10\^)", "*", text)
     text = re.sub(r" ?per ?cent$", "%", text)
     try:

@@ -111,9 +111,10 @@ def _finish(
         code=code,
         values=draft.values,
         parts=[part.key for part in parts],
+        statement=statement,
     )
     topics = frozenset((*draft.topics, *template.topics))
-    return Question(key, statement, parts, draft.figures, draft.inputs, topics, redraws)
+    return Question(key, parts, draft.figures, draft.inputs, topics, redraws)
 
 
 def _part(draft: PartDraft, wording: PartWording) -> Part:
@@ -134,8 +135,10 @@ def _part(draft: PartDraft, wording: PartWording) -> Part:
         points=draft.points,
         expect=answer.expect,
         mistakes=mistakes,
+        lead=wording.lead,
         prompt=wording.prompt,
+        items=answer.items,
         why=wording.solution,
     )
     options = [listing.shown for listing in answer.listings]
-    return Part(key, wording.lead, wording.hint or draft.hint, options, answer.items)
+    return Part(key, wording.hint or draft.hint, options)

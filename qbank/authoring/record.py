@@ -17,10 +17,16 @@ class Part:
     """All text is Markdown. The prompt, the solution (`why`) and the answer are in `key`."""
 
     key: PartKey
-    lead: str  # shared text just before this part, which later parts may also need
     hint: str
     options: Sequence[Options]  # one listing for a choice or selection; one per item for a matching
-    items: Sequence[str]
+
+    @property
+    def lead(self) -> str:
+        return self.key.lead
+
+    @property
+    def items(self) -> Sequence[str]:
+        return self.key.items
 
     @property
     def shares_options(self) -> bool:
@@ -30,12 +36,15 @@ class Part:
 @dataclass(frozen=True)
 class Question:
     key: QuestionKey
-    statement: str
     parts: Sequence[Part]
     figures: Mapping[str, Figure]
     inputs: Mapping[str, Any]
     topics: frozenset[str]
     redraws: Sequence[str]  # why each earlier attempt was thrown away
+
+    @property
+    def statement(self) -> str:
+        return self.key.statement
 
     @property
     def points(self) -> float:

@@ -25,13 +25,14 @@ class Slot:
     points: float
     pins: Mapping[str, Any]
     redraws: int = 0
+    topics: frozenset[str] = frozenset()  # the concepts that it asks or prints
 
 
 def plan(blueprint: Blueprint, catalogue: Catalogue, seed: str) -> list[Slot]:
     caps: dict[str, int] = defaultdict(lambda: MAX_QUESTIONS)
     while True:
         slots = _slots(blueprint, catalogue, seed, caps)
-        taken = {topic for slot in slots for topic in _topics(slot.entry)}
+        taken = {topic for slot in slots for topic in slot.topics}
         concepts = [at for at, slot in enumerate(slots) if slot.entry.is_concept]
         concepts.sort(
             key=lambda at: (not slots[at].pins.keys() & {"item", "topics"}, _turn(slots[at]))
@@ -56,10 +57,6 @@ def _turn(slot: Slot) -> int:
     return _CHOOSING_ORDER.index(slot.entry.kind)
 
 
-def _topics(entry: Entry) -> list[str]:
-    return list(load_template(entry.template, entry.template_folders).topics)
-
-
 def _slots(
     blueprint: Blueprint, catalogue: Catalogue, seed: str, caps: Mapping[str, int]
 ) -> list[Slot]:
@@ -80,7 +77,8 @@ def _slots(
             raise blueprint.error(str(error), "section", at, *filter(None, [error.key])) from None
         for entry in entries:
             points = section.points_each or entry.points
-            slots.append(Slot(entry, at, used[entry.id], points, section.pins))
+            topics = frozenset(load_template(entry.template, entry.template_folders).topics)
+            slots.append(Slot(entry, at, used[entry.id], points, section.pins, topics=topics))
             used[entry.id] += 1
     return slots
 
@@ -95,7 +93,7 @@ def _with_items(slot: Slot, blueprint: Blueprint, seed: str, taken: set[str]) ->
     except InputError as error:
         raise blueprint.error(str(error), "section", slot.section, "set") from None
     taken |= question.topics
-    return replace(slot, pins=question.inputs)
+    return replace(slot, pins=question.inputs, topics=question.topics)
 
 
 def _redrawn(slots: list[Slot], blueprint: Blueprint, seed: str, taken: set[str]) -> list[Slot]:

@@ -19,7 +19,10 @@ function cell(text) {
 
 document.getElementById("save").addEventListener("click", () => {
   const student = sheet.dataset.student || document.getElementById("student").value.trim();
-  const rows = [["student", "part", "answer"], ...answers().map((row) => [student, ...row])];
+  const rows = [
+    ["student", "part", "answer", "variant"],
+    ...answers().map((row) => [student, ...row, sheet.dataset.code]),
+  ];
   const lines = rows.map((row) => row.slice(student ? 0 : 1).map(cell).join(",") + "\r\n");
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));

@@ -1,0 +1,42 @@
+import pytest
+
+from support.drafts import key_of, verdicts
+from support.questions import DATA
+
+CASES = [
+    line.split("\t")
+    for line in (DATA / "typed-answers.tsv").read_text(encoding="utf-8").splitlines()[1:]
+]
+
+
+def number_key(value, decimals, **options):
+    precision = {"figures": 2} if decimals == "sig2" else {"decimals": int(decimals)}
+    return key_of(lambda q: q.ask("x", q.given("a", float(value)), **precision, **options))
+
+
+@pytest.mark.parametrize(("typed", "value", "decimals", "verdict"), CASES)
+def test_table_of_cases(typed, value, decimals, verdict):
+    assert verdicts(number_key(value, decimals), typed) == [verdict]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["p = 12.50", "25/2 = 12.5", "12.5 kg", "12,5 kg", "$12.50", "1.25 × 10^1", "１２.５", "12.5."],
+)
+def test_dressed_up_answers_are_right(typed):
+    assert verdicts(number_key(12.5, 2, unit="kg"), typed) == ["correct"]
+
+
+@pytest.mark.parametrize(
+    "typed", ["12.5 million", "not 12.5", "12 to 13", "< 12.5", "12 5", "1" * 401, "(" * 100]
+)
+def test_hedged_or_oversized_answers_go_to_review(typed):
+    assert verdicts(number_key(12.5, 2), typed) == ["unreadable"]
+
+
+def test_counts_are_exact_and_take_either_thousands_mark():
+    key = key_of(lambda q: q.count("n", q.given("a", 4810)))
+    for typed in ("4810", "4,810", "4.810", "4810.0", "481*10"):
+        assert verdicts(key, typed) == ["correct"]
+    for typed in ("4809", "4810.4", "4800"):
+        assert verdicts(key, typed) == ["wrong"]

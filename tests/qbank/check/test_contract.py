@@ -1,0 +1,76 @@
+"""Each check must be able to fail."""
+
+from collections import Counter
+
+import pytest
+
+from qbank.authoring.drawing import draw
+from qbank.catalogue import Catalogue
+from qbank.check.contract import check
+from qbank.check.marking import marking_faults
+from qbank.grader.working import Working
+from support.cli import invoke
+from support.drafts import write_bank
+from support.questions import drawn
+
+SOUND = 'q.ask("x", q.given("a", q.integer(100, 9000)) / 7)'
+TEMPLATE = "Take {{ a }}.\n@part x\nA seventh?\n@solution\n{{ work(x) }}\n"
+
+
+def faults(folder, body=SOUND, template=TEMPLATE, **options):
+    return check(Catalogue(write_bank(folder, body, template, **options))["own"], 60).faults
+
+
+def test_a_sound_generator_passes(tmp_path):
+    assert faults(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "template", "fault"),
+    [
+        (SOUND.replace("q.integer", "random.randint"), TEMPLATE, "the same seed gives another"),
+        (SOUND.replace("9000", "103"), TEMPLATE, "only 4 different variants"),
+        (SOUND + "\nq.count('y', 1)", TEMPLATE + "@part y\n?\n@solution\n.", "add up to 2 points"),
+        (SOUND.replace("/ 7", "* 0 + 0.5"), TEMPLATE, "0.5 in every box"),
+        (SOUND, TEMPLATE.replace("A seventh?", "Is it {{ x }}?"), "stands on the paper"),
+        (SOUND, TEMPLATE.replace("A seventh?", r"Find \beta."), "raw markup"),
+        (SOUND, TEMPLATE.replace("A seventh?", "{{ figure('f', 'alt') }}"), "never made"),
+        (SOUND, TEMPLATE.replace("{{ a }}", "{{ b }}"), "own.md, line 1"),
+        (SOUND + "\nq.require(False, 'never fair')", TEMPLATE, "never fair, in every draw"),
+        (
+            "q.given('a', q.integer(1, 999))\nq.choose('x', ['a b', 'c d', 'e f g'], 'e f g')",
+            TEMPLATE.replace("work(x)", "x"),
+            "the longest option is right",
+        ),
+    ],
+)
+def test_faulty_generators_fail(tmp_path, body, template, fault):
+    assert fault in " ".join(faults(tmp_path, body, template))
+
+
+@pytest.mark.parametrize(("half_width", "fault"), [(0, "a student who"), (0.2, "5% off")])
+def test_bands_that_are_too_tight_or_too_wide_fail(half_width, fault):
+    key = drawn("confusion-metrics").key
+    f1 = key.parts[3].expect
+    f1.bands = [(f1.value - half_width, f1.value + half_width)]
+    assert fault in " ".join(marking_faults(key, 0, Counter()))
+
+
+def test_lost_follow_through_fails(monkeypatch):
+    monkeypatch.setattr(Working, "builds_on_slip", lambda *_: False)
+    found = marking_faults(drawn("confusion-metrics").key, 0, Counter())
+    assert "not credited after a slip" in " ".join(found)
+
+
+def test_the_command_fails_and_names_the_generator(tmp_path):
+    result = invoke("check", "own", "--bank", write_bank(tmp_path, SOUND, TEMPLATE, points=2))
+    assert result.exit_code == 1
+    assert "failed: own" in result.stderr
+
+
+def test_redraws_are_counted(tmp_path):
+    bank = write_bank(tmp_path, "q.require(q.integer(0, 1), 'tails')\n" + SOUND, TEMPLATE)
+    entry = Catalogue(bank)["own"]
+    report = check(entry, 100)
+    assert report.redraws == {"tails": sum(len(draw(entry, seed).redraws) for seed in range(100))}
+    assert 0.4 < report.redraw_rate < 0.6
