@@ -2,19 +2,27 @@
 
 import base64
 import io
+import pickle
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
+
+from qbank.collector import collector_paused
 
 DPI = 200
 MAX_WIDTH = 6.5  # inches of text on an A4 page
+_USUAL_TICKS = 8
+_GREYS = bytes(level for level in range(256) for _ in "RGB")
+_ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
 _STYLE: dict[Any, Any] = {
     "font.family": "STIXGeneral",
     "mathtext.fontset": "stix",
     "font.size": 10,
     "axes.titlesize": 10,
+    "axes.titley": 1.0,
     "xtick.labelsize": 9,
     "ytick.labelsize": 9,
     "legend.fontsize": 9,
@@ -41,22 +49,35 @@ class Figure:
     @cached_property
     def png(self) -> bytes:
         import matplotlib
-        from matplotlib.backends.backend_agg import FigureCanvasAgg
-        from matplotlib.figure import Figure as Canvas
         from PIL import Image
 
-        with matplotlib.rc_context(_STYLE):
-            figure = Canvas(figsize=self.size, dpi=DPI)
-            canvas: Any = FigureCanvasAgg(figure)
-            axes = list(figure.subplots(*self.panels, squeeze=False).flat)
-            self.draw(axes if len(axes) > 1 else axes[0])
+        with _ONE_AT_A_TIME, collector_paused(), matplotlib.rc_context(_STYLE):
+            canvas, blank = _blank(self.size, self.panels)
+            figure = canvas.figure = pickle.loads(blank)
+            figure.set_canvas(canvas)
+            self.draw(figure.axes if len(figure.axes) > 1 else figure.axes[0])
             figure.tight_layout(pad=0.4, w_pad=1.2, h_pad=1.0)
             canvas.draw()
-        image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
+            image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
+            grey = image.convert("L")
+        grey.putpalette(_GREYS)  # with a palette, the encoder skips its slow row filters
         file = io.BytesIO()
-        image.convert("L").save(file, "png", compress_level=3)
+        grey.save(file, "png", compress_level=2)
         return file.getvalue()
 
     @property
     def data_url(self) -> str:
         return "data:image/png;base64," + base64.b64encode(self.png).decode()
+
+
+@lru_cache(maxsize=16)
+def _blank(size: tuple[float, float], panels: tuple[int, int]) -> tuple[Any, bytes]:
+    """A canvas, which remembers text sizes, and empty axes, which are quicker copied than made."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure as Drawing
+
+    figure = Drawing(figsize=size, dpi=DPI)
+    for axes in figure.subplots(*panels, squeeze=False).flat:
+        axes.xaxis.get_major_ticks(_USUAL_TICKS)
+        axes.yaxis.get_major_ticks(_USUAL_TICKS)
+    return FigureCanvasAgg(figure), pickle.dumps(figure)

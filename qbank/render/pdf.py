@@ -1,16 +1,16 @@
 """Turn HTML into PDF with WeasyPrint, in our own fonts, reading no files and no network."""
 
 import contextlib
-import gc
 import io
 import platform
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from types import ModuleType
 from typing import Any
 
+from qbank.collector import collector_paused
 from qbank.grader.errors import InputError
 from qbank.render.fonts import faces
 from qbank.templates import TEMPLATES
@@ -43,30 +43,18 @@ def has_started() -> bool:
 
 def html_to_pdf(html: str, stylesheets: Sequence[str] = ()) -> bytes:
     """Lay out a page with the given CSS texts, our fonts and maths.css. Only data: URLs load."""
-    with _ONE_AT_A_TIME, _collector_paused():
+    with _ONE_AT_A_TIME, collector_paused():
         sheets = [_stylesheet(css) for css in (_maths_css(), *stylesheets)]
         document = _weasyprint().HTML(string=html, url_fetcher=_fetcher("data"))
         pdf: bytes = document.write_pdf(stylesheets=sheets, font_config=_font_configuration())
     return pdf
 
 
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """WeasyPrint makes many long-lived objects, so collecting midway only costs time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 @cache
 def _weasyprint() -> ModuleType:
     try:
         # It prints a banner before failing.
-        with contextlib.redirect_stdout(io.StringIO()), _collector_paused():
+        with contextlib.redirect_stdout(io.StringIO()), collector_paused():
             import weasyprint
     except OSError as error:
         raise PdfUnavailable(f"PDFs need the Pango library. {_install_advice()}") from error
