@@ -16,7 +16,7 @@ def decode(data: bytes) -> str:
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
     match = min(matches, key=lambda found: found.encoding == "cp1252", default=None)
     if match is None or "\0" in str(match) or (match.encoding == "cp1252" and match.chaos >= 1):
-        raise InputError("is not readable text; save it as UTF-8")
+        raise InputError("is not readable text; save it as UTF-8 (in Excel: CSV UTF-8)")
     return str(match).lstrip("\ufeff").rstrip("\x1a")
 
 

@@ -106,7 +106,7 @@ class _LongReader:
         self.table, self.header, self.labels = table, header, labels
         columns = find_columns(header)
         self.part_columns, self.answer_at = columns["part"], columns["answer"][0]
-        self.people = _identity_columns(header, table.rows)
+        self.people = identity_columns(header, table.rows)
         self.width = max(at for at, heading in enumerate(header) if heading) + 1
         following = header[self.answer_at + 1 : self.width]
         self.only_keys_follow = all(role_of(h) in ("part", *_IDENTITY_ROLES) for h in following)
@@ -136,7 +136,7 @@ class _LongReader:
             elif person in entries:
                 entry, block = entries[person], None
             else:
-                identity = preamble | _identity(row, self.people)
+                identity = preamble | identity_of(row, self.people)
                 entry = block = entries[person] = Entry(identity, line)
 
             if label is None:
@@ -187,7 +187,7 @@ def _wide(table: Table, labels: PartLabels) -> Reading | None:
         return None
     start = scores.index(max(scores)) + 1
     header = top[start - 1]
-    people = _identity_columns(header, table.rows[start:])
+    people = identity_columns(header, table.rows[start:])
     across, (down, _) = max(scores), _best_label_column(table, labels)
     if across[0] < down[0] if people else across <= down:
         return None
@@ -210,7 +210,7 @@ def _wide(table: Table, labels: PartLabels) -> Reading | None:
     for line, cells in rows:
         split = table.separator == "," and (len(cells) > usual_length or any(cells[width:]))
         row = _fitted(_rejoin_sets(cells) if split else cells, width)
-        entry = Entry(preamble | _identity(row, people), line)
+        entry = Entry(preamble | identity_of(row, people), line)
         if split and (len(row) > width or len(_rejoin_sets(cells)) > usual_length):
             # Any answer may be the one that was split, and it shifts all those after it.
             shift = max(len(cells) - width, 1)
@@ -259,7 +259,7 @@ def _best_label_column(table: Table, labels: PartLabels) -> tuple[tuple[int, int
     return max(scores), scores.index(max(scores))
 
 
-def _identity_columns(header: list[str], rows: list[list[str]]) -> dict[Role, int]:
+def identity_columns(header: list[str], rows: list[list[str]]) -> dict[Role, int]:
     headings = [squeezed(heading) for heading in header]
     if "completiontime" in headings:  # Microsoft Forms numbers its responses in a column "ID"
         header = ["" if heading.lower() == "id" else heading for heading in header]
@@ -271,7 +271,7 @@ def _identity_columns(header: list[str], rows: list[list[str]]) -> dict[Role, in
     }
 
 
-def _identity(row: list[str], people: dict[Role, int]) -> Identity:
+def identity_of(row: list[str], people: dict[Role, int]) -> Identity:
     # Microsoft Forms writes "anonymous" where it has no e-mail address.
     return {role: row[at] for role, at in people.items() if row[at] not in ("", "anonymous")}
 

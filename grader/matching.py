@@ -16,10 +16,6 @@ def claimed_ids(identity: Identity) -> list[str]:
     return [identity[role] for role in ("id", "student", "username", "email") if role in identity]
 
 
-def claimed_name(identity: Identity) -> str:
-    return " ".join(identity[role] for role in ("first", "name", "last") if role in identity)
-
-
 class ClassList:
     def __init__(self, students: Sequence[Student], codes: Mapping[str, str]) -> None:
         self._ids = {student.id for student in students}
@@ -30,12 +26,12 @@ class ClassList:
             for alias in filter(None, (student.id, student.email, file_stem(student.id))):
                 self._aliases.setdefault(folded(alias), set()).add(student.id)
 
-    def match(self, identity: Identity, stem: str) -> str:
+    def match(self, identity: Identity, name: str = "", stem: str = "") -> str:
         """The student's id. `stem` is the file's, or empty if the file holds several students."""
         claims = claimed_ids(identity)
         code = identity.get("code", "")
         if not claims and not self._students_called(code):
-            claims = [claimed_name(identity), stem]
+            claims = [name, stem]
         claims = [claim for claim in (*claims, code) if claim]
         found = set[str]().union(*map(self._students_called, claims))
         if len(found) == 1:
@@ -46,6 +42,9 @@ class ClassList:
         if not claims:
             raise NoMatch("no student id, e-mail or variant code is given")
         raise NoMatch(f"{written} matches nobody in the class{self._hint(claims)}")
+
+    def knows(self, claim: str) -> bool:
+        return bool(self._students_called(claim))
 
     def is_foreign_code(self, code: str) -> bool:
         return bool(self._codes) and not self._students_called(code)

@@ -27,6 +27,11 @@ class Student(msgspec.Struct, frozen=True):
     name: str = ""
     email: str = ""
 
+    @property
+    def is_numbered_variant(self) -> bool:
+        """Whether this stands for a paper of `qgen exam --variants` rather than for a person."""
+        return not (self.name or self.email) and bool(re.fullmatch(r"v[0-9]+", self.id))
+
 
 def read_roster(path: Path) -> list[Student]:
     """The students of a class list, in its order."""

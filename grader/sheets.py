@@ -8,7 +8,8 @@ from pathlib import Path
 from qbank.grader.errors import InputError
 from qbank.grader.headings import PartLabels
 from qbank.grader.layouts import Reading, read_entries
-from qbank.grader.matching import ClassList, NoMatch, claimed_ids, claimed_name
+from qbank.grader.matching import ClassList, NoMatch, claimed_ids
+from qbank.grader.platforms import FindQuestion, read_download
 from qbank.grader.roster import Student
 from qbank.grader.submissions import Entry, Note, Problem, Sheet, Submissions
 from qbank.grader.tables import read_tables
@@ -17,6 +18,9 @@ __all__ = ["Problem", "Sheet", "Submissions", "read_sheets"]
 
 _SHEET_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm"}
 _LITTER = {"thumbs.db", "desktop.ini", "__macosx", "icon\r"}
+RESULTS_RECORD = ".results.json"
+# Folders of our own making: the key's filled sheet and the marks would pass for answers.
+_OWN_FOLDERS = ("key.json", RESULTS_RECORD)
 
 
 def read_sheets(
@@ -24,13 +28,14 @@ def read_sheets(
     parts: Sequence[str],
     students: Sequence[Student],
     codes: Mapping[str, str],
+    find_question: FindQuestion = lambda code: None,
 ) -> Submissions:
     """Read every sheet under `paths`, and list whatever could not be used as it stood.
 
     With no `students`, any id is accepted. `codes` maps printed variant codes to student ids.
     Sheets come in the order of the class, or else in the order of reading.
     """
-    collector = _Collector(PartLabels(parts), students, codes)
+    collector = _Collector(PartLabels(parts), students, codes, find_question)
     files = collector.find_files(paths)
     for path, default_id in zip(files, _default_ids(files), strict=True):
         collector.read_file(path, default_id)
@@ -45,9 +50,14 @@ def read_sheets(
 
 class _Collector:
     def __init__(
-        self, labels: PartLabels, students: Sequence[Student], codes: Mapping[str, str]
+        self,
+        labels: PartLabels,
+        students: Sequence[Student],
+        codes: Mapping[str, str],
+        find_question: FindQuestion,
     ) -> None:
-        self.labels, self.students = labels, students
+        self.labels, self.students, self.find_question = labels, students, find_question
+        self.has_roster = not all(student.is_numbered_variant for student in students)
         self.class_list = ClassList(students, codes)
         self.entries: dict[str, tuple[Entry, str]] = {}
         self.problems: list[Problem] = []
@@ -68,7 +78,8 @@ class _Collector:
                 if path.name.startswith((".", "~$")) or path.name.lower() in _LITTER:
                     continue
                 if path.is_dir() and not path.is_symlink():
-                    yield from self._files_in(path)
+                    if not any((path / name).exists() for name in _OWN_FOLDERS):
+                        yield from self._files_in(path)
                 elif path.suffix.lower() in _SHEET_SUFFIXES and path.is_file():
                     yield path
                 else:
@@ -87,7 +98,9 @@ class _Collector:
         for table in tables:
             source = f"{path} [{table.name}]" if len(tables) > 1 else str(path)
             try:
-                reading = read_entries(table, self.labels)
+                reading = read_download(table, self.find_question) or read_entries(
+                    table, self.labels
+                )
             except InputError as error:
                 self._unreadable(source, str(error))
             else:
@@ -99,14 +112,19 @@ class _Collector:
         alone = len(reading.entries) == 1
         for entry in reading.entries:
             place = source if alone else f"{source}, line {entry.line}"
-            student = next(iter(claimed_ids(entry.identity)), "") or (
-                default_id
-                if alone
-                else claimed_name(entry.identity) or f"{default_id} line {entry.line}"
+            claimed = next(iter(claimed_ids(entry.identity)), "")
+            student = claimed or (
+                default_id if alone else entry.name or f"{default_id} line {entry.line}"
             )
             try:
-                if self.students:
-                    student = self.class_list.match(entry.identity, stem if alone else "")
+                if self.has_roster or (self.students and not entry.questions):
+                    entry.owner = self.class_list.match(
+                        entry.identity, entry.name, stem if alone else ""
+                    )
+                    # Several people may sit one numbered variant, each under their own id.
+                    nameless = not (claimed or alone or entry.name)
+                    if self.has_roster or nameless or self.class_list.knows(student):
+                        student = entry.owner
             except NoMatch as reason:
                 entry.notes.insert(0, Note("unknown-student", entry.line, f"not marked: {reason}"))
             else:
@@ -116,16 +134,24 @@ class _Collector:
     def _file_under(self, student: str, entry: Entry, place: str) -> None:
         code = entry.identity.get("code")
         if code and self.class_list.is_foreign_code(code):
-            message = f"{code[:60]!r} is not a variant code of this exam"
-            entry.notes.append(Note("unknown-code", entry.line, message))
+            entry.doubt = f"{code[:60]!r} is not a variant code of this exam"
+            entry.notes.append(Note("unknown-code", entry.line, entry.doubt))
         first, first_place = self.entries.setdefault(student, (entry, place))
-        if first is not entry:
+        if first is entry:
+            return
+        if (first.owner, first.questions) == (entry.owner, entry.questions):
             first.absorb(entry)
+            first.doubt = first.doubt or entry.doubt
             message = f"also submitted in {first_place}; answers that differ need review"
-            entry.notes.append(Note("duplicate-student", entry.line, message))
+        else:
+            first.doubt = "two submissions answer different variants"
+            message = f"not marked: {first_place} answers another variant; remove one of the two"
+        entry.notes.append(Note("duplicate-student", entry.line, message))
 
     def submissions(self) -> Submissions:
         ids = [student.id for student in self.students]
+        if not self.has_roster and self.entries.keys() - ids:
+            ids = []  # the variants were dealt out to people whom we cannot list
         absent = [
             Problem("absent-student", student, "", "no sheet was found")
             for student in ids

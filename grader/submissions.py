@@ -15,6 +15,8 @@ ProblemKind = Literal[
     "unknown-code",
     "duplicate-student",
     "absent-student",
+    "empty-sheet",
+    "other-variant",
 ]
 Identity = dict[Role, str]
 
@@ -26,6 +28,11 @@ class Sheet(msgspec.Struct):
     answers: dict[str, str]
     source: str = ""
     conflicts: dict[str, list[str]] = {}
+    name: str = ""
+    email: str = ""
+    owner: str = ""  # the id under which the key holds this sheet's paper
+    questions: dict[int, str] = {}  # where a platform drew them: each question's code, by number
+    doubt: str = ""  # why this may not be the student's answer to this paper
 
 
 class Problem(msgspec.Struct, frozen=True):
@@ -58,6 +65,14 @@ class Entry(msgspec.Struct):
     answers: dict[str, str] = {}
     conflicts: dict[str, list[str]] = {}
     notes: list[Note] = []
+    owner: str = ""
+    questions: dict[int, str] = {}
+    doubt: str = ""
+
+    @property
+    def name(self) -> str:
+        roles: tuple[Role, ...] = ("first", "name", "last")
+        return " ".join(self.identity[role] for role in roles if role in self.identity)
 
     def add(self, label: str, answer: str, line: int) -> None:
         """Record an answer, and report the part if it was given before."""
@@ -79,7 +94,10 @@ class Entry(msgspec.Struct):
             for label, others in self.conflicts.items()
         }
         answers = {k: text for k, text in self.answers.items() if text and k not in conflicts}
-        return Sheet(student, answers, source, {k: v for k, v in conflicts.items() if v})
+        conflicts = {label: texts for label, texts in conflicts.items() if texts}
+        person = self.name, self.identity.get("email", "")
+        paper = self.owner, self.questions, self.doubt
+        return Sheet(student, answers, source, conflicts, *person, *paper)
 
     def _keep(self, label: str, answer: str) -> None:
         if not self.answers.get(label):

@@ -7,10 +7,13 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Alignment
+from openpyxl.utils import get_column_letter
 
 from qbank.grader.errors import InputError
 
@@ -21,6 +24,8 @@ MAX_CELLS = 5_000_000
 _SIGNIFICANT_FIGURES = 12
 _FORMAT_DECORATION = re.compile(r'"[^"]*"|\[[^]]*]|[\\_*].')
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_WIDEST_COLUMN = 60
+_WRAPPED = Alignment(wrap_text=True, vertical="top")
 
 Worksheets = list[tuple[str, list[list[str]]]]
 
@@ -52,7 +57,12 @@ def workbook_bytes(sheets: Mapping[str, Iterable[Sequence[object]]]) -> bytes:
     for title, rows in sheets.items():
         sheet = book.create_sheet(re.sub(r"[\\/*?:\[\]]", " ", title)[:31])
         sheet.freeze_panes = "A2"
-        for row in rows:
+        remaining = iter(rows)
+        first_rows = list(islice(remaining, 200))
+        for number, column in enumerate(zip_longest(*first_rows, fillvalue=""), 1):
+            width = min(max(len(str(value)) for value in column), _WIDEST_COLUMN) + 2
+            sheet.column_dimensions[get_column_letter(number)].width = width
+        for row in chain(first_rows, remaining):
             sheet.append([_stored(sheet, value) for value in row])
     buffer = io.BytesIO()
     book.save(buffer)
@@ -63,11 +73,14 @@ def _stored(sheet: Any, value: object) -> object:
     if not isinstance(value, str):
         return value
     text = _NOT_XML.sub("\ufffd", value)
-    if not text.startswith(("=", "+", "-", "@", "#")):
+    like_a_formula = text.startswith(("=", "+", "-", "@", "#"))
+    if not like_a_formula and len(text) <= _WIDEST_COLUMN:
         return text or None
     cell = WriteOnlyCell(sheet, text)
     cell.data_type = "s"
-    cell.quotePrefix = True  # stays text even after somebody edits the cell
+    cell.quotePrefix = like_a_formula  # stays text even after somebody edits the cell
+    if len(text) > _WIDEST_COLUMN:
+        cell.alignment = _WRAPPED
     return cell
 
 

@@ -1,0 +1,85 @@
+"""Find students whose wrong numbers are the right ones for somebody else's variant."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+
+from qbank.grader.errors import Unreadable
+from qbank.grader.key import PaperKey
+from qbank.grader.kinds import Number
+from qbank.grader.marking import Mark
+from qbank.grader.numbers import read_number
+from qbank.grader.submissions import Problem
+from qbank.results.record import StudentResult
+
+# The chance that any student of a class is flagged by coincidence is kept below this.
+FALSE_ALARM = 0.01
+# Candidates come from a student's rarest answers only, so the cost per student is bounded.
+_RAREST = 8
+_MOST_PAPERS = 300
+_CANDIDATES = 5
+
+
+class AnswerIndex:
+    """Which papers have each number as the answer to each part."""
+
+    def __init__(self) -> None:
+        self.owners: set[str] = set()
+        self._papers: dict[tuple[str, float], set[str]] = defaultdict(set)
+
+    def add(self, owner: str, paper: PaperKey) -> None:
+        self.owners.add(owner)
+        for label, part in paper.parts():
+            if isinstance(part.expect, Number):
+                with suppress(ValueError):
+                    self._papers[label, float(part.expect.answer)].add(owner)
+
+    def flags(self, students: Sequence[StudentResult]) -> Iterator[Problem]:
+        suspects = [(s, hits) for s in students if len(hits := self._hits(s.marks)) > 1]
+        for student, hits in suspects:
+            rarest = sorted(hits.values(), key=len)[:_RAREST]
+            votes = Counter(chain.from_iterable(p for p in rarest if len(p) <= _MOST_PAPERS))
+            most = max(votes.values(), default=0)
+            if most < 2:
+                continue
+            leaders = sorted(owner for owner, count in votes.items() if count == most)
+            shared = {
+                owner: [label for label, papers in hits.items() if owner in papers]
+                for owner in leaders[:_CANDIDATES]
+            }
+            labels = max(shared.values(), key=len)
+            shares = [len(papers) / len(self.owners) for papers in hits.values()]
+            chance = len(self.owners) * chance_of_at_least(len(labels), shares)
+            if chance * len(suspects) <= FALSE_ALARM:
+                owners = " and ".join(owner for owner in shared if shared[owner] == labels)
+                message = (
+                    f"the wrong answers to {', '.join(labels)} are right for the paper of "
+                    f"{owners}; something to look at, not proof (papers get swapped)"
+                )
+                yield Problem("other-variant", student.student, "", message)
+
+    def _hits(self, marks: Sequence[Mark]) -> dict[str, set[str]]:
+        return {
+            label: papers
+            for label, value in unexplained_numbers(marks)
+            if (papers := self._papers.get((label, value)))
+        }
+
+
+def unexplained_numbers(marks: Sequence[Mark]) -> list[tuple[str, float]]:
+    """Wrong numbers that no named mistake and no earlier slip accounts for."""
+    found = []
+    for mark in marks:
+        if mark.verdict == "wrong" and mark.typed and not mark.typed[0].isalpha():
+            with suppress(Unreadable):
+                found.append((mark.part, read_number(mark.typed)[0].value))
+    return found
+
+
+def chance_of_at_least(count: int, chances: Sequence[float]) -> float:
+    """The chance that `count` or more of some independent events happen."""
+    exactly = [1.0]
+    for p in chances:
+        exactly = [a * (1 - p) + b * p for a, b in zip([*exactly, 0], [0, *exactly], strict=True)]
+    return sum(exactly[count:])

@@ -1,0 +1,90 @@
+"""The feedback pages and the class report, from the layouts in templates/results."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import jinja2
+
+from qbank.grader.roster import file_stem
+from qbank.parallel import parallel_map
+from qbank.render.pages import environment
+from qbank.results.record import Results, StudentResult
+from qbank.results.review import review_lists
+from qbank.results.scope import option_lists
+from qbank.templates import TEMPLATES
+
+if TYPE_CHECKING:
+    from qbank.results.analysis import PartStatistics
+
+_MOST_BINS = 20
+
+
+@cache
+def _template(name: str) -> jinja2.Template:
+    pages = environment()
+    assert pages.loader
+    loader = jinja2.ChoiceLoader([jinja2.FileSystemLoader(TEMPLATES / "results"), pages.loader])
+    return pages.overlay(loader=loader).get_template(name)
+
+
+def feedback_html(title: str, student: StudentResult) -> str:
+    """One file that needs no network and says nothing of any other student."""
+    return _template("feedback.html").render(
+        title=title, student=student, option_lists=option_lists
+    )
+
+
+def write_feedback(results: Results, folder: Path, jobs: int) -> Iterator[None]:
+    """Yields once per page."""
+    folder.mkdir()
+    _template("feedback.html")  # compiled once, here, rather than in every worker
+    return parallel_map(partial(_write_page, results.title, folder), results.students, jobs)
+
+
+def _write_page(title: str, folder: Path, student: StudentResult) -> None:
+    page = feedback_html(title, student).encode(errors="replace")
+    (folder / f"{file_stem(student.student)}.html").write_bytes(page)
+
+
+def report_html(results: Results) -> str:
+    import numpy as np
+
+    from qbank.results.analysis import FEWEST_FOR_FLAGS, analyse
+
+    analysis = analyse(results)
+    totals = analysis.totals
+    width = max(math.ceil(analysis.out_of / _MOST_BINS), 1)
+    bins = np.bincount(
+        ((totals + 1e-9) // width).astype(int), minlength=int(analysis.out_of // width) + 1
+    )
+    return _template("report.html").render(
+        results=results,
+        analysis=analysis,
+        mean=totals.mean(),
+        median=np.median(totals),
+        deviation=totals.std(ddof=1) if len(totals) > 1 else None,
+        bins=[(at * width, int(size)) for at, size in enumerate(bins)],
+        named=_room_for_labels(analysis.parts),
+        grades=Counter(student.grade for student in results.students),
+        waiting=sum(not student.is_final for student in results.students),
+        review=review_lists(results),
+        fewest=FEWEST_FOR_FLAGS,
+    )
+
+
+def _room_for_labels(parts: list["PartStatistics"]) -> set[str]:
+    """The parts to name in the scatter plot: flagged ones, and those with no point in the way."""
+    spots = {
+        part.label: (part.difficulty, part.discrimination)
+        for part in parts
+        if part.difficulty is not None and part.discrimination is not None
+    }
+    return {part.label for part in parts if part.flags} | {
+        label
+        for label, (x, y) in spots.items()
+        if not any(0 < u - x < 0.065 and abs(v - y) < 0.05 for u, v in spots.values())
+    }

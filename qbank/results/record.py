@@ -1,0 +1,128 @@
+"""What grading yields."""
+
+import json
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+from msgspec import Raw, Struct
+
+from qbank.grader.key import PaperKey, PartKey, QuestionKey
+from qbank.grader.marking import Mark
+from qbank.grader.submissions import Problem
+
+ChangeKind = Literal["void", "accepted", "by-hand", "reread"]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class Change(NamedTuple):
+    """What the regrade file did to one mark. The student may read `text`."""
+
+    kind: ChangeKind
+    text: str
+
+
+class StudentResult(Struct, gc=False):
+    """`points` out of `max_points` cover what is marked; written parts pending are apart."""
+
+    student: str
+    name: str
+    email: str
+    code: str  # the paper's variant code; empty where a platform drew the questions
+    marks: list[Mark]
+    changes: dict[str, Change]
+    encoded_paper: Raw
+    doubt: str = ""  # about the sheet as a whole
+    points: float = 0
+    max_points: float = 0
+    pending: list[Mark] = []  # written parts and unreadable answers that await a person
+    pending_points: float = 0  # of the written ones
+    grade: str = ""
+
+    @property
+    def is_final(self) -> bool:
+        return not self.pending and not self.doubt
+
+    @property
+    def total_points(self) -> float:
+        return round(self.max_points + self.pending_points, 4)
+
+    @property
+    def percent(self) -> float | None:
+        """Rounded down, so that it never seems to reach a boundary that it misses."""
+        if not self.is_final or not self.max_points:
+            return None
+        return math.floor(10_000 * self.points / self.max_points + 1e-6) / 100
+
+    @property
+    def status(self) -> str:
+        if self.is_final:
+            return "final"
+        reasons = [self.doubt, " ".join(mark.part for mark in self.pending)]
+        return f"pending: {'; '.join(filter(None, reasons))}"
+
+    def paper(self) -> PaperKey:
+        return msgspec.json.decode(self.encoded_paper, type=PaperKey)
+
+    def questions(self) -> Iterator[tuple[int, QuestionKey, list[tuple[PartKey, Mark]]]]:
+        marks = iter(self.marks)
+        for number, question in enumerate(self.paper().questions, 1):
+            yield number, question, [(part, next(marks)) for part in question.parts]
+
+    def outcome(self, mark: Mark) -> str:
+        """The verdict in words, with what regrading made of it."""
+        change = self.changes.get(mark.part)
+        if change and change.kind != "reread":
+            return {"by-hand": "marked by hand"}.get(change.kind, change.kind)
+        if mark.verdict == "wrong" and mark.points:
+            return "partly right"
+        return "pending" if mark.verdict == "manual" else mark.verdict
+
+
+class Results(Struct):
+    title: str
+    key_file: Path
+    titles: dict[str, str]  # each part's question, by label, in the paper's order
+    students: list[StudentResult]
+    absent: list[tuple[str, str]]  # id and name
+    problems: list[Problem]
+    regrades: list[str]  # each rule, and what it did
+    boundaries: dict[str, float]  # each grade's lowest percentage, best first
+    is_class: bool
+    sheets: list[Path]
+    mark_sheets: list[Path]
+    # Noted while each paper was at hand, so that no output need decode the papers again.
+    wrong_answers: dict[str, dict[str, list[int]]]  # label -> wording -> places in `students`
+    marking_guides: dict[tuple[str, str], tuple[str, str]]  # (student, label) -> prompt, guide
+
+    def as_json(self) -> str:
+        """What `qgen grade --json` prints: a line per student, as a class's would be huge."""
+        students = ",\n".join(json.dumps(_student_as_dict(student)) for student in self.students)
+        problems = msgspec.to_builtins(self.problems)
+        rest = json.dumps({"problems": problems, "regrades": self.regrades, "title": self.title})
+        return f'{{"students": [\n{students}\n], {rest[1:]}'
+
+
+def _student_as_dict(student: StudentResult) -> dict[str, Any]:
+    parts = msgspec.to_builtins(student.marks)
+    for part in parts:
+        if change := student.changes.get(part["part"]):
+            part["regrade"] = change._asdict()
+    return {
+        "student": student.student,
+        "name": student.name,
+        "variant": student.code,
+        "points": student.points,
+        "max_points": student.max_points,
+        "pending": [mark.part for mark in student.pending],
+        "pending_points": student.pending_points,
+        "final": student.is_final,
+        "percent": student.percent,
+        "grade": student.grade or None,
+        "parts": parts,
+    }

@@ -1,0 +1,278 @@
+"""Mark a sheet under the rules of the regrade file."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from qbank.grader.errors import Unreadable
+from qbank.grader.headings import PartLabels
+from qbank.grader.key import PaperKey
+from qbank.grader.kinds.options import is_lettered
+from qbank.grader.marking import Mark, mark_paper
+from qbank.grader.matching import ClassList, NoMatch
+from qbank.grader.roster import Student
+from qbank.grader.submissions import Sheet
+from qbank.results.accepting import Acceptance
+from qbank.results.hand_marks import HandMark, hand_marks
+from qbank.results.record import Change, ChangeKind, counted
+from qbank.results.regrade_file import Accept, Complaint, RegradeFile, ScopedRule, Void
+from qbank.results.scope import Asked, Scope, asked_parts, option_lists
+from qbank.results.stored_key import StoredKey
+
+R = TypeVar("R", Void, Accept)
+
+
+@dataclass
+class _Applied(Generic[R]):
+    rule: R
+    label: str
+    scope: Scope
+    fits: Callable[[Asked], bool]
+    complain: Complaint
+    papers: int = 0
+    raised: int = 0
+
+
+class Regrader:
+    """`whole_class` is false for a lone sheet, which cannot tell who else sat the exam."""
+
+    def __init__(
+        self, file: RegradeFile, key: StoredKey, sheets: Sequence[Sheet], whole_class: bool
+    ) -> None:
+        self._file, self._key, self._labels = file, key, PartLabels(key.labels)
+        self._places = {label: at for at, label in enumerate(key.labels)}
+        people = {s.student: Student(s.student, s.name, s.email) for s in sheets} | key.students
+        self._people = ClassList(list(people.values()), {})
+        self._knows_everybody = whole_class or not all(
+            student.is_numbered_variant for student in key.students.values()
+        )
+        rules = file.contents
+        self._voids = [self._void(at, rule) for at, rule in enumerate(rules.void)]
+        self._accepts = [self._accept(at, rule) for at, rule in enumerate(rules.accept)]
+        self.hand_marks: dict[str, dict[str, HandMark]] = {}
+        self._rereads: dict[str, dict[str, tuple[str, str, Complaint]]] = {}
+        self._read_hand_marks()
+        self._read_overrides()
+
+    def mark(self, paper: PaperKey, sheet: Sheet) -> tuple[list[Mark], dict[str, Change]]:
+        rereads = self._rereads.get(sheet.student, {})
+        answers = sheet.answers | {label: answer for label, (answer, _, _) in rereads.items()}
+        marks = mark_paper(paper, answers)
+        changes: dict[str, Change] = {}
+        for label, texts in sheet.conflicts.items():
+            if label not in rereads:
+                _set_conflict(marks[self._places[label]], texts)
+        for label, (_, reason, complain) in rereads.items():
+            mark = marks[self._places[label]]
+            if mark.verdict in ("unreadable", "manual"):
+                raise complain(f"{label} cannot be marked from this answer. {mark.note}", "answer")
+            was = " | ".join(sheet.conflicts.get(label, [sheet.answers.get(label, "")]))
+            changes[label] = _change("reread", f"The sheet had “{was[:100]}”.", reason)
+        parts = asked_parts(paper) if self._accepts or self._voids else []
+        self._apply_accepts(parts, marks, changes)
+        self._apply_hand_marks(sheet.student, marks, changes)
+        self._apply_voids(parts, marks, changes)
+        return marks, changes
+
+    def summary(self) -> list[str]:
+        """What each rule did. A rule that fits no paper of the exam is an error."""
+        lines = []
+        for void in self._voids:
+            self._check_fits(void)
+            effect = "full marks on" if void.rule.full_marks else "left out of the total of"
+            lines.append(
+                _line(f"{void.label} is void: {effect} {counted(void.papers, 'paper')}", void.rule)
+            )
+        for accept in self._accepts:
+            self._check_fits(accept)
+            rule = accept.rule
+            what = f"the mistake {rule.mistake}" if rule.mistake else rule.formula or rule.answer
+            effect = (
+                f"fits {counted(accept.papers, 'paper')}, raised {counted(accept.raised, 'mark')}"
+            )
+            lines.append(_line(f"{accept.label} also accepts {what}: {effect}", rule))
+        if given := sum(map(len, self.hand_marks.values())):
+            lines.append(f"{counted(given, 'mark')} given by hand")
+        if reread := sum(map(len, self._rereads.values())):
+            lines.append(f"{counted(reread, 'answer')} read by hand")
+        return lines
+
+    def _apply_accepts(
+        self, parts: list[Asked], marks: list[Mark], changes: dict[str, Change]
+    ) -> None:
+        corrected: dict[str, str] = {}  # rules for several items of one part add up
+        for accept in self._accepts:
+            asked, mark = parts[at := self._places[accept.label]], marks[at]
+            if not accept.fits(asked):
+                continue
+            accept.papers += 1
+            if mark.verdict in ("blank", "unreadable", "manual"):
+                continue
+            rule = accept.rule
+            typed = corrected.get(mark.part, mark.typed) if rule.item else mark.typed
+            typed = Acceptance(rule, accept.scope).corrected(asked, typed)
+            if rule.item:
+                corrected[mark.part] = typed
+            points = round(rule.credit * asked.part.expect.credit(typed) * mark.max_points, 4)
+            if points > mark.points:
+                accept.raised += 1
+                _award(mark, points)
+                changes[mark.part] = _change("accepted", "Accepted on review.", rule.reason)
+
+    def _apply_hand_marks(
+        self, student: str, marks: list[Mark], changes: dict[str, Change]
+    ) -> None:
+        for label, given in self.hand_marks.get(student, {}).items():
+            mark = marks[self._places[label]]
+            if not 0 <= given.points <= mark.max_points:
+                message = f"{label} is marked from 0 to {mark.max_points:g}, not {given.points:g}"
+                raise given.complain(message, "points")
+            _award(mark, given.points)
+            changes[label] = _change("by-hand", "Marked by hand.", given.comment)
+        if self._file.contents.unreadable == "zero":
+            for mark in marks:
+                if mark.verdict == "unreadable":
+                    changes[mark.part] = Change("by-hand", "Unreadable answers earn no points.")
+
+    def _apply_voids(
+        self, parts: list[Asked], marks: list[Mark], changes: dict[str, Change]
+    ) -> None:
+        for void in self._voids:
+            asked, mark = parts[at := self._places[void.label]], marks[at]
+            if void.fits(asked):
+                void.papers += 1
+                if void.rule.full_marks:
+                    mark.points, text = mark.max_points, "This part earns full marks."
+                else:
+                    mark.points, mark.max_points, text = 0, 0, "This part does not count."
+                changes[mark.part] = _change("void", text, void.rule.reason)
+
+    def _void(self, at: int, rule: Void) -> _Applied[Void]:
+        complain = self._file.complaint("void", at)
+        if (rule.paper or rule.containing) and not rule.full_marks:
+            raise complain("add full_marks = true, or papers would be out of different totals")
+        label = self._label(rule.part, complain)
+        scope = self._scope(rule, label, complain)
+        return _Applied(rule, label, scope, scope.holds, complain)
+
+    def _accept(self, at: int, rule: Accept) -> _Applied[Accept]:
+        complain = self._file.complaint("accept", at)
+        label = self._label(rule.part, complain)
+        if (rule.answer is not None) + bool(rule.mistake) + bool(rule.formula) != 1:
+            raise complain("give exactly one of answer, mistake and formula")
+        if rule.item and (rule.answer is None or rule.credit < 1):
+            raise complain("item goes with answer, and without credit", "item")
+        scope = self._scope(rule, label, complain)
+        first = self._asked(self._key.first, label)
+        if first.part.expect.kind == "written":
+            raise complain(f"{label} is marked by hand: use [marks.{label}]", "part")
+        is_worded = any(map(is_lettered, option_lists(first.part.expect))) or rule.item
+        if rule.answer is not None and not (is_worded or scope.model or scope.containing):
+            raise complain(
+                f"the answer to {label} differs between variants: "
+                'add paper = "an id", or use mistake or formula',
+                "answer",
+            )
+        acceptance = Acceptance(rule, scope)
+        try:
+            acceptance.fits(scope.model or first)
+        except Unreadable as error:
+            raise complain(str(error), "answer") from None
+        return _Applied(rule, label, scope, acceptance.fits, complain)
+
+    def _scope(self, rule: ScopedRule, label: str, complain: Complaint) -> Scope:
+        key = self._key
+        if len(key.encoded) == 1:
+            return Scope(self._asked(key.first, label), rule.containing)
+        if not rule.paper:
+            return Scope(None, rule.containing)
+        try:
+            owner = ClassList(list(key.students.values()), key.codes).match({"id": rule.paper})
+        except NoMatch as reason:
+            raise complain(f"{reason}: give a student's id or a variant code", "paper") from None
+        return Scope(self._asked(key.decode(key.encoded[owner]), label), rule.containing)
+
+    def _check_fits(self, applied: _Applied[R]) -> None:
+        label = applied.label
+        if applied.papers or any(applied.fits(self._asked(p, label)) for p in self._key.papers()):
+            return
+        rule, complain = applied.rule, applied.complain
+        question, part = self._asked(self._key.first, label)
+        if not isinstance(rule, Accept) or rule.containing:
+            raise complain(f"this fits no variant of {label}: check the text", "containing")
+        if rule.mistake:
+            known = ", ".join(mistake.id for mistake in part.mistakes) or "none"
+            raise complain(f"{label} has no mistake {rule.mistake!r} (it has: {known})", "mistake")
+        if rule.formula:
+            answers = [n.name for other in question.parts for n in other.expect.numbers()]
+            names = ", ".join([*question.values, *answers]) or "none"
+            raise complain(f"the formula gives no number for {label} (names: {names})", "formula")
+        raise complain(
+            f"this fits no variant of {label}: give the exact wording, "
+            'or letters and item numbers together with paper = "an id"',
+            "answer",
+        )
+
+    def _read_hand_marks(self) -> None:
+        for given in hand_marks(self._file):
+            label = self._label(given.part, given.complain)
+            student = self._student(given.student, given.complain)
+            earlier = self.hand_marks.setdefault(student, {}).setdefault(label, given)
+            if earlier.points != given.points:
+                raise given.complain(f"{student!r} already has {earlier.points:g} for {label}")
+
+    def _read_overrides(self) -> None:
+        seen = set()
+        for at, rule in enumerate(self._file.contents.override):
+            complain = self._file.complaint("override", at)
+            label, student = self._label(rule.part, complain), self._student(rule.student, complain)
+            if (rule.points is None) == (rule.answer is None):
+                raise complain("give either points or answer")
+            if (student, label) in seen:
+                raise complain(f"{label} of {student!r} is overridden twice")
+            seen.add((student, label))
+            if rule.points is None:
+                reread = str(rule.answer), rule.reason, complain
+                self._rereads.setdefault(student, {})[label] = reread
+            else:
+                given = HandMark(student, label, rule.points, rule.reason, complain)
+                self.hand_marks.setdefault(student, {})[label] = given
+
+    def _asked(self, paper: PaperKey, label: str) -> Asked:
+        return asked_parts(paper)[self._places[label]]
+
+    def _label(self, written: str | int, complain: Complaint) -> str:
+        if label := self._labels.find(str(written)):
+            return label
+        first, last = self._key.labels[0], self._key.labels[-1]
+        raise complain(f"{written!r} is not a part of this exam ({first} to {last})", "part")
+
+    def _student(self, written: str, complain: Complaint) -> str:
+        try:
+            return self._people.match({"id": written})
+        except NoMatch as reason:
+            if self._knows_everybody:
+                raise complain(str(reason), "student") from None
+            return written
+
+
+def _set_conflict(mark: Mark, texts: list[str]) -> None:
+    mark.typed = " | ".join(texts)
+    if mark.verdict != "manual":
+        mark.verdict, mark.note = "unreadable", "The sheet does not give one clear answer."
+
+
+def _award(mark: Mark, points: float) -> None:
+    mark.points = points
+    if points == mark.max_points:
+        mark.verdict, mark.note, mark.mistake = "correct", "", ""
+    elif mark.verdict in ("correct", "follow-through", "manual", "unreadable"):
+        mark.verdict, mark.note = "wrong", ""
+
+
+def _change(kind: ChangeKind, text: str, reason: str) -> Change:
+    return Change(kind, f"{text} {reason}".strip())
+
+
+def _line(text: str, rule: ScopedRule) -> str:
+    return f"{text} ({rule.reason})" if rule.reason else text

@@ -1,0 +1,40 @@
+"""Everything that a person should look at, by kind."""
+
+from typing import NamedTuple
+
+from qbank.grader.submissions import ProblemKind
+from qbank.results.record import Results
+
+_TITLES: dict[ProblemKind, str] = {
+    "unreadable-file": "Files that could not be read",
+    "unknown-student": "Unknown students",
+    "unknown-code": "Sheets for another exam or variant",
+    "duplicate-student": "Duplicate submissions",
+    "absent-student": "Absent",
+    "empty-sheet": "Empty sheets",
+    "unknown-part": "Unknown parts",
+    "repeated-part": "Repeated parts",
+    "unclear-row": "Unclear rows",
+    "other-variant": "Answers that fit another variant",
+}
+
+
+class Item(NamedTuple):
+    student: str
+    source: str
+    message: str
+
+
+def review_lists(results: Results, unreadable: bool = True) -> dict[str, list[Item]]:
+    lists: dict[str, list[Item]] = {title: [] for title in _TITLES.values()}
+    for problem in results.problems:
+        student = problem.student if results.is_class else ""
+        lists[_TITLES[problem.kind]].append(Item(student, problem.source, problem.message))
+    if unreadable:
+        lists["Unreadable answers"] = [
+            Item(student.student, "", f"{mark.part} {mark.typed[:80]!r}: {mark.note}")
+            for student in results.students
+            for mark in student.pending
+            if mark.verdict == "unreadable"
+        ]
+    return {title: items for title, items in lists.items() if items}

@@ -1,0 +1,58 @@
+"""Which variants of a part a regrading rule is about."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from qbank.grader.headings import folded
+from qbank.grader.key import PaperKey, PartKey, QuestionKey
+from qbank.grader.kinds import Choice, Expected, Matching, Selection
+from qbank.grader.kinds.options import Options, is_lettered
+
+
+class Asked(NamedTuple):
+    """One part of one variant."""
+
+    question: QuestionKey
+    part: PartKey
+
+
+def asked_parts(paper: PaperKey) -> list[Asked]:
+    return [Asked(question, part) for question in paper.questions for part in question.parts]
+
+
+def option_lists(expect: Expected) -> list[Options]:
+    if isinstance(expect, Matching):
+        return expect.slots
+    return [expect.options] if isinstance(expect, Choice | Selection) else []
+
+
+@dataclass(frozen=True)
+class Scope:
+    model: Asked | None  # the rule is about this very question
+    containing: str
+
+    def holds(self, asked: Asked) -> bool:
+        if self.model and _identity(self.model) != _identity(asked):
+            return False
+        return self.mentioned_in(asked.part)
+
+    def mentioned_in(self, part: PartKey) -> bool:
+        if not self.containing:
+            return True
+        wordings = [text for options in option_lists(part.expect) for text in options.values()]
+        texts = [part.prompt, *part.items, *wordings, part.why]
+        return any(folded(self.containing) in folded(text) for text in texts)
+
+
+def _identity(asked: Asked) -> tuple[object, ...]:
+    """Equal for two variants of a part that differ only in the order of their options."""
+    question, part = asked
+    expect = part.expect
+    common = (question.values, part.id, part.prompt, part.items)
+    if isinstance(expect, Matching) and is_lettered(expect.slots[0]):
+        right = [options[key] for options, key in zip(expect.slots, expect.right, strict=True)]
+    elif isinstance(expect, Choice | Selection) and is_lettered(expect.options):
+        right = sorted(expect.options[key] for key in expect.right)
+    else:
+        return *common, expect.answer, part.why
+    return *common, right, [set(options.values()) for options in option_lists(expect)]
