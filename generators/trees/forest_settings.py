@@ -1,0 +1,52 @@
+from qbank.authoring import (
+    POSITIVE,
+    PROBABILITY,
+    Draft,
+    binomial,
+    ceil,
+    floor,
+    question,
+    sqrt,
+)
+
+CLAIMS = ["tuning", "bagging", "correlation", "resampling", "overfitting", "depth"]
+
+
+@question(module=8, title="Settings of a random forest", points=6)
+def forest_settings(q: Draft) -> None:
+    kind = q.option("kind", ["regression", "classification"])
+    story = q.story(kind=kind)
+    p = q.given("p", q.integer(*story.predictors), within=(4, 1000))
+    rule, other = (p / 3, sqrt(p)) if kind == "regression" else (sqrt(p), p / 3)
+    wrong = {"other-rule": floor(other), "other-rule-up": ceil(other)}
+    q.count("default", floor(rule), "m", also=[ceil(rule)], within=(1, float(p)), mistakes=wrong)
+
+    unusual = [m for m in range(2, int(p) // 2 + 2) if abs(m - rule) >= 1] or [2]
+    m = q.given("m", q.pick(unusual), within=(1, None))
+    k = q.given("strong", q.integer(2, 4), "k", within=(2, None))
+    q.require(m + k <= p, "m and strong must add up to at most p")
+    wrong = {"complement": 1 - m / p, "replacement": 1 - (1 - 1 / p) ** m}
+    q.ask("candidate", m / p, "P", within=PROBABILITY, mistakes=wrong)
+    none = binomial(p - k, m) / binomial(p, m)
+    wrong = {"complement": none, "added": k * m / p, "independent": 1 - (1 - m / p) ** k}
+    q.ask("any-strong", 1 - none, "P", within=PROBABILITY, mistakes=wrong)
+
+    sigma2 = q.given("sigma2", q.uniform(*story.variance), r"\sigma^2", within=POSITIVE)
+    rho = q.given("rho", q.uniform(0.1, 0.5, 2), r"\rho", within=PROBABILITY)
+    trees = q.given("trees", q.pick([5, 8, 10, 12, 15]), "B", within=(1, None))
+    limit = rho * sigma2
+    wrong = {"independent": sigma2 / trees, "limit": limit}
+    variance = limit + (1 - rho) * sigma2 / trees
+    q.ask("variance", variance, r"\mathrm{Var}", figures=3, within=POSITIVE, mistakes=wrong)
+
+    excess = q.given("excess", q.pick([2, 3, 4, 5, 6, 8]), "c", within=POSITIVE)
+    needed = q.step("bound", (1 - rho) / (rho * excess / 100), r"B_{\min}")
+    q.prefer(0.1 < float(needed) % 1 < 0.9, "rounding could change the number of trees")
+    q.count("needed", ceil(needed), "B", mistakes={"rounded-down": floor(needed)})
+
+    truths = q.sample([True, False, q.pick([True, False]), q.pick([True, False])])
+    claims = [
+        f"{claim}-{truth}".lower() for claim, truth in zip(q.sample(CLAIMS, 4), truths, strict=True)
+    ]
+    q.select("advice", claims, [claim for claim in claims if claim.endswith("true")])
+    q.show(rule=rule, claims=[claim.partition("-")[0] for claim in claims], limit=limit)
