@@ -1,0 +1,48 @@
+from qbank.authoring import NON_NEGATIVE, Draft, log, question
+from qbank.generators.shared.interpretation import (
+    ask_n,
+    ask_odds_interval,
+    ask_odds_ratio,
+    ask_significant,
+    pick_change,
+    pick_term,
+    plain_terms,
+    quantiles,
+)
+from qbank.generators.shared.masked_summary import mask_summary
+from qbank.generators.shared.printout_sources import printout_source
+
+
+@question(module=4, title="Reading a logistic regression printout", points=6)
+def glm_printout(q: Draft) -> None:
+    source = printout_source(q, "glm")
+    q.require(source.table.terms != ("(Intercept)",), "the model needs at least one predictor")
+    reading = mask_summary(q, source, 3)
+    deviance, null_deviance, k = reading["deviance"], reading["null_deviance"], reading.k
+
+    follow_up = q.option("ask", ["drop", "bic"] if reading.shows_n else ["n", "drop", "bic"])
+    if follow_up == "n":
+        ask_n(q, reading)
+    elif follow_up == "drop":
+        wrong = {"doubled": 2 * (null_deviance - deviance)}
+        q.ask(
+            "drop", null_deviance - deviance, "G", decimals=1, within=NON_NEGATIVE, mistakes=wrong
+        )
+    else:
+        n = q.step("rows", reading["df"] + k, "n")
+        wrong = {"no-intercept": deviance + reading.p * log(n)} if reading.has_intercept else {}
+        also = [reading["aic"] + k * (log(n) - 2)]
+        bic = deviance + k * log(n)
+        q.ask(
+            "bic", bic, r"\mathrm{BIC}", decimals=1, within=NON_NEGATIVE, also=also, mistakes=wrong
+        )
+
+    term = pick_term(q, reading, plain_terms(reading, factors=True) or reading.slopes)
+    step = pick_change(q, reading, term).step
+    b, se = reading["estimate", term], reading["se", term]
+    ask_odds_ratio(q, "odds", b, step)
+
+    if q.option("last", ["interval", "significant"][: 1 + (len(reading.slopes) > 1)]) == "interval":
+        ask_odds_interval(q, b, se, step, quantiles(q, reading)[0])
+    else:
+        ask_significant(q, reading)
