@@ -37,7 +37,7 @@ def hand_marks(file: RegradeFile) -> Iterator[HandMark]:
         if not isinstance(marks, dict):
             raise file.complaint("marks", part)("put marks under a heading such as [marks.4a]")
         for student, points in marks.items():
-            complain = file.complaint("marks", part, student)
+            complain = partial(_table_error, file, part, student)
             if not is_number(points):
                 raise complain('write a mark as "id" = 2.5: the id in quotes, the points without')
             yield HandMark(student, part, points, "", complain)
@@ -90,6 +90,12 @@ def _from_table(path: Path, table: Table, start: int) -> Iterator[HandMark]:
             part = cell_at(row, columns["part"][0]) if "part" in columns else header[at]
             points = float(text.replace(",", "."))
             yield HandMark(cell_at(row, student_at), part, points, comment, complain)
+
+
+def _table_error(
+    file: RegradeFile, part: str, student: str, message: str, about: str = ""
+) -> InputError:
+    return file.source.error(message, "marks", part, *([] if about == "part" else [student]))
 
 
 def _error(path: Path, line: int, message: str, *keys: str) -> InputError:

@@ -73,6 +73,8 @@ class RegradeFile:
         grades = self.contents.grades
         owners: dict[float, str] = {}
         for name, lowest in grades.items():
+            if name in Contents.__struct_fields__:
+                raise complain(f"{name} belongs above the first [heading]", name)
             if not is_number(lowest) or not 0 <= lowest <= 100:
                 raise complain(f"the grade {name} needs a percentage from 0 to 100", name)
             if owners.setdefault(lowest, name) != name:
@@ -85,4 +87,4 @@ class RegradeFile:
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e9

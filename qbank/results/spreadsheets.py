@@ -41,7 +41,7 @@ def _marks(results: Results) -> Iterator[list[Cell]]:
         yield [
             *(s.student, s.name, s.email, s.code),
             *map(number, (s.points, s.max_points, s.pending_points)),
-            *(s.percent, s.grade, s.status, regraded),
+            *(None if s.percent is None else number(s.percent), s.grade, s.status, regraded),
             *(None if mark.part in pending else number(mark.points) for mark in s.marks),
         ]
     for student, name in results.absent:

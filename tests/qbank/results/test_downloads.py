@@ -1,0 +1,97 @@
+"""Made-up files in the layouts of Moodle's Responses and Canvas's Student Analysis."""
+
+import pytest
+
+from qbank.grader.errors import InputError
+from qbank.grader.key import PaperKey, PartKey
+from qbank.grader.kinds import Selection, Vector
+from qbank.grader.tables import csv_text
+from support.classes import Course, code, number, problems, question, variants
+
+MOODLE = ["Last name", "First name", "Email address", "State", "Grade/10.00"]
+MOODLE += [f"{what} {n}" for n in (1, 2, 3) for what in ("Question", "Response")]
+
+
+def attempt(email, sums, picks, drawn=(1, 2, 0)):
+    a, b, c = (code(f"QQQ{letter}", n) for letter, n in zip("ABC", drawn, strict=True))
+    return ["Bo", "Al", email, "Finished", "1", f"Sum. Code {a}", sums, b, picks, f"{c} (a)", "So."]
+
+
+def verdicts(student):
+    return [mark.verdict for mark in student.marks]
+
+
+def canvas(columns, *students):
+    header = ["name", "id", "sis_id", "section", "section_id", "submitted"]
+    header += [cell for at, text in enumerate(columns) for cell in (f"{at + 1}: {text}", "1.0")]
+    rows = [[*header, "n correct", "n incorrect", "score"]]
+    for id, answers in students:
+        cells = [c for text in answers for c in (("", "") if text is None else (text, "0.0"))]
+        rows.append(["Al Bo", "55" + id, id, "A", "1", "2027-01-01", *cells, 0, 0, 0])
+    return csv_text(rows)
+
+
+@pytest.fixture
+def course(tmp_path):
+    return Course(tmp_path, variants(3))
+
+
+def test_moodle_questions_from_different_variants_with_follow_through(course):
+    rows = [
+        attempt(
+            "a@x.no",
+            "part 1: 0.3; part 2: 0.6; part 3: 16",
+            "part 1: an apple; part 2: True; part 3: False",
+        ),
+        attempt("b@x.no", "-", "del 1: A. an \\(apple\\); del 2: ; del 3: False", (0, 0, 0)),
+        attempt("c@x.no", "part 1: 0.275; part 2: 1", "-"),
+    ]
+    results = course.grade_text(csv_text([MOODLE, *rows]))
+    first, second, third = results.students
+    assert (first.student, first.name, first.marks[-1].typed) == ("a@x.no", "Al Bo", "So.")
+    assert verdicts(first) == ["wrong", "follow-through", *["correct"] * 3, "manual"]
+    assert [mark.points for mark in second.marks] == [0, 0, 0, 1, 1, 0]
+    assert verdicts(third)[:4] == [*["unreadable"] * 3, "blank"]
+    assert problems(results) == [("unclear-row", "c@x.no")]
+
+
+def test_a_second_attempt_holds_back_the_grade(course):
+    rows = [attempt("a@x.no", "-", "-"), attempt("a@x.no", "-", "-", (0, 0, 0))]
+    results = course.grade_text(csv_text([MOODLE, *rows, attempt("b@x.no", "-", "-")]))
+    assert problems(results) == [("duplicate-student", "a@x.no")]
+    assert "different variants" in results.students[0].status
+
+
+def test_downloads_that_cannot_be_marked_say_why(course):
+    with pytest.raises(InputError, match="tick “question text”"):
+        course.grade_text("Last name,Grade/10.00,Response 1\nBo,1,0.25")
+    with pytest.raises(InputError, match="no question of this exam"):
+        course.grade_text(csv_text([MOODLE, attempt("a@x.no", "-", "-", (7, 8, 9))]))
+
+
+def test_canvas_has_a_column_for_each_variant_of_each_part(course):
+    columns = [f"{code('QQQA', n)} ({part})" for n in (0, 1) for part in "ab"]
+    columns += [f"{code('QQQB', 1)} (b)"]
+    results = course.grade_text(
+        canvas(
+            columns,
+            ("01", ["0.25", "", None, None, "False,True"]),
+            ("02", [None, None, "0.3", "0.6", None]),
+            ("03", ["0.25", None, None, "0.55", None]),
+        )
+    )
+    first, second, third = results.students
+    assert (first.student, first.points, second.points) == ("01", 3, 1)
+    assert "different variants" in third.status
+
+
+def test_vectors_and_ticked_options(tmp_path):
+    options = {"A": "red, or pink", "B": "blue", "C": "green"}
+    parts = [
+        PartKey(id="v", points=1, expect=Vector([number(1.5, "1.5"), number(2, "2")], answer="")),
+        PartKey(id="s", points=1, expect=Selection(options, ["A", "C"], answer="A, C")),
+    ]
+    course = Course(tmp_path, papers=[PaperKey(code="X", questions=[question("QQQA", 0, parts)])])
+    columns = [f"{code('QQQA', 0)} ({place})" for place in ("a.2", "a.1", "b")]
+    text = canvas(columns, ("1", ["2", "1.5", "green,red\\, or pink"]), ("2", ["1.5", "2", "blue"]))
+    assert [student.points for student in course.grade_text(text).students] == [2, 0]
