@@ -20,7 +20,9 @@ class Method(NamedTuple):
 def bias_variance(q: Draft) -> None:
     implied = [source for source, names in OWN_INPUTS.items() if names & q.pins.keys()]
     story = q.story(source=q.option("source", implied or list(OWN_INPUTS)))
-    sigma = q.given("sigma", q.uniform(*story.noise, 1), r"\sigma", within=POSITIVE)
+    sigma = q.given(
+        "sigma", q.uniform(story.noise[0], story.noise[1], 1), r"\sigma", within=POSITIVE
+    )
     source = _repeated_fits if story.source == "fits" else _shrunken_mean
     truth, first, second = source(q, story, sigma)
 

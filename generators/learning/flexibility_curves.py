@@ -22,6 +22,7 @@ def flexibility_curves(q: Draft) -> None:
 
     test = curves["test"]
     best = int(test.argmin())
+    q.require(0 < best < len(settings) - 1, "the test error is not U-shaped")
     poor = [at for at in range(1, len(settings) - 1) if test[at] > 1.13 * test[best]]
     side = q.pick([-1, 1])
     poor = [at for at in poor if (at - best) * side > 0]

@@ -7,18 +7,22 @@ from qbank.authoring import NON_NEGATIVE, Draft, mean, question, sqrt, total
 from qbank.generators.shared import smoothers
 
 MODELS = list("ABCDE")
-_SEARCHES = 40  # simulated data sets to choose a clear one from
+_NOISE = 0.5  # relative to the size of the curve
+_SEARCHES = 120  # simulated data sets to choose a clear one from
 
 
 @question(module=2, title="Training error and test error", points=5)
 def train_test_error(q: Draft) -> None:
     story = q.story(method=q.option("method", smoothers.METHODS))
     settings = q.sample(story.settings)  # so that a model's letter says nothing about it
-    n = q.given("n", q.integer(16, 24), within=(16, 500))
+    n = q.given("n", q.integer(16, 24), within=(16, 40))
     rss, responses, predictions = _simulate(q, story, settings, int(n))
     hidden = MODELS.index(q.option("model", MODELS))
     sums = q.printed_array("rss", rss, [r"\mathrm{RSS}"] * len(MODELS), decimals=1)
     y = q.given_array("observed", responses, decimals=1)
+    q.require(
+        ("observed" in q.pins) == ("predicted" in q.pins), "pin observed and predicted together"
+    )
     q.require(1 < len(y) <= 12, "observed must have 2 to 12 values")
     fitted = q.given_array("predicted", predictions[hidden], decimals=1, shape=[len(y)])
     errors = q.printed_array(
@@ -73,13 +77,15 @@ def _simulate(q: Draft, story: Any, settings: list[float], n: int) -> tuple[Any,
     x, new = smoothers.spread_points(q.rng, n), q.rng.uniform(0.05, 0.95, 6)
     both, curve = np.concatenate([x, new]), smoothers.random_curve(q.rng)
     y = np.round(
-        story.level + story.scale * q.rng.normal(curve(both), 0.5, (_SEARCHES, len(both))), 1
+        story.level + story.scale * q.rng.normal(curve(both), _NOISE, (_SEARCHES, len(both))), 1
     )
     fits = np.array([y[:, :n] @ smoothers.weights(story.method, x, both, s).T for s in settings])
     squares = (fits - y) ** 2
     rss, mse = squares[..., :n].sum(axis=2), squares[..., n:].mean(axis=2)
     order = np.argsort([smoothers.flexibility(story.method, s) for s in settings])
-    clear = [at for at in range(_SEARCHES) if _is_clear(rss[order, at], mse[order, at])]
+    # An error far below the noise variance would be a fluke.
+    believable = np.flatnonzero(mse.min(axis=0) > 0.7 * (_NOISE * story.scale) ** 2)
+    clear = [at for at in believable if _is_clear(rss[order, at], mse[order, at])]
     q.require(clear, "the errors show no clear pattern")
     return rss[:, clear[0]], y[clear[0], n:], fits[:, clear[0], n:]
 

@@ -22,6 +22,8 @@ STATISTICS: dict[str, Callable[[Any], Any]] = {
 @question(module=5, title="Bootstrap standard error, bias and intervals", points=5)
 def bootstrap_standard_error(q: Draft) -> None:
     story = story_unless_pinned(q, "estimate", "replicates")
+    own_numbers = "replicates" in q.pins
+    q.require(own_numbers == ("estimate" in q.pins), "pin estimate and replicates together")
     n = q.input("n", q.integer(18, 45), within=(5, 5000))
     sample = q.rng.lognormal(np.log(story.typical), story.skew, n)
     statistic = STATISTICS[story.statistic]
@@ -59,7 +61,7 @@ def bootstrap_standard_error(q: Draft) -> None:
         },
     )
 
-    if q.pins.keys() & {"estimate", "replicates"}:  # the long run is from other data
+    if own_numbers:  # the long run is from other data
         q.ask("corrected", estimate - bias, decimals=2, mistakes={"added": estimate + bias})
         return
     ordered = np.sort(run)

@@ -51,4 +51,4 @@ def test_own_replicates_get_a_corrected_estimate_in_place_of_the_long_run():
 
 def test_one_replicate_is_explained():
     with pytest.raises(InputError, match="at least two replicates"):
-        drawn("bootstrap-standard-error", replicates=[4])
+        drawn("bootstrap-standard-error", estimate=4, replicates=[4])
