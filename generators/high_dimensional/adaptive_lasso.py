@@ -12,7 +12,7 @@ from qbank.generators.shared.penalised import (
 )
 
 GAMMAS = (0.5, 1, 2)
-LAMBDAS = (0.05, 0.15, 0.4, 1)
+LAMBDAS = (0.01, 0.05, 0.2, 0.8)
 REASONS = ["paired", "unbiased", "independent", "sparser"]
 
 
@@ -20,7 +20,7 @@ def orthogonal_experiment(rng: np.random.Generator, n: int, b: Array) -> tuple[A
     """Standardised, uncorrelated predictors, and a response whose least squares slopes are `b`."""
     noise = rng.normal(size=(n, len(b) + 1))
     columns = np.linalg.qr(noise - noise.mean(axis=0)).Q * np.sqrt(n)
-    return columns[:, 1:], columns[:, 1:] @ b + rng.uniform(1.5, 2.5) * columns[:, 0]
+    return columns[:, 1:], columns[:, 1:] @ b + rng.uniform(1.8, 3.2) * columns[:, 0]
 
 
 def adaptive_fits(samples: Samples) -> Array:
@@ -58,7 +58,7 @@ def adaptive_lasso(q: Draft) -> None:
 
     x, y = orthogonal_experiment(q.rng, n, b.astype(float))
     exact, _ = cross_validate(x, y, draw_folds(q.rng, n, 5), adaptive_fits)
-    errors = q.printed_array("cv", exact.reshape(len(GAMMAS), -1), decimals=2)
+    errors = q.printed_array("cv", exact.reshape(len(GAMMAS), -1), decimals=3)
     lowest, second, *_ = sorted(errors.flat)
     q.require(lowest < second, "two pairs tie for the lowest cross-validated error")
     row, column = divmod(int(errors.argmin()), len(LAMBDAS))

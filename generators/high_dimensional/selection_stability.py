@@ -15,10 +15,10 @@ def bootstrap_selections(q: Draft, n: int, resamples: int) -> tuple[Array, list[
     x = q.rng.normal(size=(n, FEATURES))
     x[:, copy] = x[:, twin] + 0.08 * x[:, copy]
     effects = np.zeros(FEATURES)
-    effects[[twin, *others[:3]]] = q.rng.uniform([0.5, 0.55, 0.3, 0.2], [0.8, 0.8, 0.45, 0.35])
+    effects[[twin, *others[:3]]] = q.rng.uniform([0.5, 0.5, 0.25, 0.15], [0.8, 0.7, 0.4, 0.3])
     y = simulation.response(q.rng, x, effects)
     counts = q.rng.multinomial(n, np.full(n, 1 / n), size=resamples)
-    return lasso(Samples(x, y, counts), np.array([0.22]))[:, 0] != 0, sorted([twin, copy])
+    return lasso(Samples(x, y, counts), np.array([0.2]))[:, 0] != 0, sorted([twin, copy])
 
 
 @question(module=16, title="How stable is the lasso's selection?", points=6)

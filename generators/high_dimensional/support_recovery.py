@@ -18,8 +18,8 @@ def simulate_selections(q: Draft, n: int, p: int, truth: list[int]) -> list[list
 @question(module=16, title="Does the lasso find the right features?", points=6)
 def support_recovery(q: Draft) -> None:
     q.story()
-    p = q.given("p", q.integer(8, 18) * 5, within=(5, 300))
-    n = max(30, 5 * round(int(p) * q.uniform(0.65, 0.9, 2) / 5))
+    p = q.given("p", q.integer(8, 18) * 5, within=(5, 200))
+    n = q.integer(12, 20) * 5
 
     def features(name: str, drawn: list[int]) -> set[int]:
         listed = q.input(name, drawn, within=(1, None))

@@ -20,7 +20,7 @@ def criteria(
         "cp": rss / variance + 2 * (d + 1) - n,
         "aic": fit + 2 * parameters,
         "bic": fit + parameters * log(n),
-        "adjusted-r2": 1 - (rss / (n - d - 1)) / (tss / (n - 1)),
+        "adjusted-r2": 1 - (rss / tss) * ((n - 1) / (n - d - 1)),
     }
     if form == "isl":
         scores |= {"cp": (rss + 2 * d * variance) / n, "bic": (rss + d * variance * log(n)) / n}

@@ -10,7 +10,6 @@ from qbank.generators.shared.plots import letter_panels
 
 # Both panels share one axis, so that its range does not tell the methods apart.
 PATH_LOGS = np.linspace(3, -3, 121)
-CV_LOGS = np.linspace(1.5, -2.7, 8)
 VISIBLE = 0.035  # the least distance that can be read, as a share of a plot's height
 WITH_MORE_PENALTY = {
     "rss": "Higher",
@@ -53,11 +52,13 @@ def shrinkage_paths(q: Draft) -> None:
     dropped = [name for name in names if name not in kept]
     q.select("kept", names, kept, shuffle=False, mistakes={"dropped": dropped})
 
-    fit = cv_lasso(x, y, draw_folds(q.rng, n), np.exp(CV_LOGS))
+    cv_logs = np.round(q.integer(13, 17) / 10 - 0.6 * np.arange(8), 1)
+    fit = cv_lasso(x, y, draw_folds(q.rng, n), np.exp(cv_logs))
     height = np.ptp([fit.error + fit.standard_error, fit.error - fit.standard_error])
     margin = np.abs(fit.error[: fit.best] - fit.limit).min(initial=np.inf) / height
     q.require(0 < fit.one_se < fit.best and margin > VISIBLE * 0.8, "the rule's choice is unclear")
-    chosen, best = (constant(round(float(CV_LOGS[row]), 1)) for row in (fit.one_se, fit.best))
+    q.require(fit.kept(fit.best), "the best fit has no predictors")
+    chosen, best = (constant(cv_logs[row]) for row in (fit.one_se, fit.best))
     wrong = {"minimum": exp(best), "logarithm": chosen, "base-ten": 10**chosen}
     q.ask("one-se", exp(chosen), r"\lambda", within=POSITIVE, mistakes=wrong)
 
@@ -72,7 +73,7 @@ def shrinkage_paths(q: Draft) -> None:
 
     def draw_cv(axes: Any) -> None:
         plot_cv(axes, fit, [fit.best])
-        axes.set_xticks(CV_LOGS)
+        axes.set_xticks(cv_logs)
 
     q.figure("paths", draw_paths, size=(6.4, 2.9), panels=(1, 2))
     q.figure("cv", draw_cv, size=(4.4, 2.7))

@@ -36,11 +36,12 @@ def stepwise_path(q: Draft) -> None:
         moved = [named(a ^ b)[0] for a, b in pairwise(models)]
         q.match(method, dict(zip(["First", "Second", "Third"], moved, strict=False)), NAMES)
 
-    cases = [(method, size) for method in ("forward", "backward") for size in (1, 2, 3)]
-    misses = [(method, size) for method, size in cases if path[method][size] != path["best"][size]]
-    q.prefer(misses, "both stepwise searches find every best subset")
-    method, size = q.pick(misses or cases)
-    best, found = path["best"][size], path[method][size]
+    # At sizes 1 and 3, the first steps above have already found the best subset.
+    methods = ["forward", "backward"]
+    misses = [method for method in methods if path[method][2] != path["best"][2]]
+    q.prefer(misses, "both stepwise searches find the best pair")
+    method = q.pick(misses or methods)
+    best, found = path["best"][2], path[method][2]
     q.select("best", NAMES, named(best), mistakes={"stepwise": named(found)} if misses else {})
     tss = rss[MODELS[0]]
     q.ask(
@@ -58,5 +59,5 @@ def stepwise_path(q: Draft) -> None:
     lowest, second, *_ = sorted(bic.values())
     q.prefer(second - lowest > 0.2, "two models have almost the same BIC")
     q.decide("chosen", bic, lowest=True, points=2, mistakes={"lowest-rss": 4})
-    q.show(method=method, size=size, path=path, compared=compared, bic=bic, rss=rss)
+    q.show(method=method, path=path, compared=compared, bic=bic, rss=rss)
     q.show(label={model: ", ".join(named(model)) or "none" for model in MODELS})

@@ -37,7 +37,7 @@ def print_coefficients(names: Sequence[str], fits: Mapping[str, Array]) -> str:
 
 
 def _sparse(values: Array) -> list[str]:
-    """A zero is a dot, which lines up with the decimal points."""
+    """A zero is a dot, just left of the decimal points."""
     texts = format_numbers(values)
-    decimals = len(texts[0].partition(".")[2])
-    return [text if x else "." + " " * decimals for x, text in zip(values, texts, strict=True)]
+    dot = "." + " " * len("".join(texts[0].partition(".")[1:]))
+    return [text if x else dot for x, text in zip(values, texts, strict=True)]
