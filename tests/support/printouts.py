@@ -19,9 +19,13 @@ R_CELLS = (
 cells <- function(fit) {
   s <- summary(fit); table <- coef(s); linear <- !inherits(fit, "glm")
   kinds <- c("estimate", "se", if (linear) "t" else "z", "p")
-  values <- as.list(setNames(c(table), paste(rep(kinds, each = nrow(table)), rownames(table), sep = ":")))
-  footer <- if (linear) list(rse = s$sigma, r2 = s$r.squared, adj_r2 = s$adj.r.squared, f = s$fstatistic[[1]])
-    else list(null_deviance = fit$null.deviance, null_df = fit$df.null, deviance = deviance(fit), aic = AIC(fit))
+  names <- paste(rep(kinds, each = nrow(table)), rownames(table), sep = ":")
+  values <- as.list(setNames(c(table), names))
+  footer <- if (linear) {
+    list(rse = s$sigma, r2 = s$r.squared, adj_r2 = s$adj.r.squared, f = s$fstatistic[[1]])
+  } else {
+    list(null_deviance = s$null.deviance, null_df = s$df.null, deviance = s$deviance, aic = s$aic)
+  }
   c(values, footer, df = fit$df.residual, n = nobs(fit))
 }
 """

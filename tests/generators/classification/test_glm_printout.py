@@ -22,7 +22,8 @@ LOGISTIC = {"data": str(FOLDER / "logistic.csv"), "formula": "ill ~ tobacco + ag
 SCRIPT = """
 lapply(input, function(case) {
   given <- case$inputs
-  data <- if (is.null(given[["data"]])) frame(case) else read.csv(given$data, stringsAsFactors = TRUE)
+  if (!is.null(given[["data"]])) case$data <- read.csv(given$data)
+  data <- frame(case)
   fit <- glm(as.formula(case$formulas), binomial, data)
   level <- if (is.null(given$level)) 0.95 else given$level / 100
   c(cells(fit), list(bic = BIC(fit), drop = anova(update(fit, . ~ 1), fit)$Deviance[2],

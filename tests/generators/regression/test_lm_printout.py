@@ -20,7 +20,8 @@ PLAIN = {"data": str(FOLDER / "plain.csv"), "formula": "rent ~ area + year"}
 SCRIPT = """
 lapply(input, function(case) {
   given <- case$inputs
-  data <- if (is.null(given[["data"]])) frame(case) else read.csv(given$data, stringsAsFactors = TRUE)
+  if (!is.null(given[["data"]])) case$data <- read.csv(given$data)
+  data <- frame(case)
   fit <- lm(case$formulas, data)
   limits <- confint(fit, given$term, level = given$level / 100)
   c(cells(fit), list(rss = deviance(fit), variance = sigma(fit)^2, interval = c(limits)))

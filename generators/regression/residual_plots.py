@@ -1,0 +1,53 @@
+from qbank.authoring import POSITIVE, Draft, question, sqrt
+from qbank.generators.shared import diagnostics
+from qbank.generators.shared.diagnostics import FAULTS, REMEDIES
+from qbank.generators.shared.models import LmFit, fit_lm
+from qbank.generators.shared.studies import Study, places
+
+
+@question(module=3, title="Reading residual plots", points=5)
+def residual_plots(q: Draft) -> None:
+    story = q.story()
+    study = Study.of(story)
+    drawn = q.sample(FAULTS, 2)
+    faults = [q.input(f"fault{at + 1}", drawn[at], options=FAULTS) for at in range(2)]
+    n = q.input("n", q.integer(120, 170), within=(100, 300))
+    fits = [_fit_with(q, study, n, fault) for fault in faults]
+    diagnostics.residual_plots(q, "plots", fits, story.sets)
+    for number, fault in enumerate(faults, 1):
+        diagnostics.ask_fault(q, f"diagnosis{number}", fault)
+
+    curable = [at for at, fault in enumerate(faults) if fault in REMEDIES]
+    q.require(curable, "at most one of the faults may be skew")
+    treated = q.pick(curable)
+    diagnostics.ask_remedy(q, "remedy", faults[treated])
+    q.choose("consequence", FAULTS, faults[1 - treated])
+
+    # A case with high leverage, for which standardising makes a visible difference.
+    fit = q.pick(fits)
+    row = int((fit.leverages * (abs(fit.standardised_residuals) > 0.9)).argmax())
+    decimals = places(study.response.sd, 3)
+    response = fit.design.response.values[row]
+    observed = q.given("observed", response, "y_i", decimals=decimals)
+    fitted = q.given("fitted", fit.fitted[row], r"\hat y_i", decimals=decimals)
+    rse = q.given("rse", fit.rse, r"\hat\sigma", within=POSITIVE, decimals=decimals)
+    h = q.given("leverage", fit.leverages[row], "h_i", within=(0, 0.999), decimals=3)
+    wrong = {
+        "sign": (fitted - observed) / (rse * sqrt(1 - h)),
+        "no-leverage": (observed - fitted) / rse,
+    }
+    q.ask("standardised", (observed - fitted) / (rse * sqrt(1 - h)), "r_i", mistakes=wrong)
+    q.show(study=study, faults=faults, treated=treated, case_set=story.sets[fits.index(fit)])
+
+
+def _fit_with(q: Draft, study: Study, n: int, fault: str) -> LmFit:
+    for _ in range(10):
+        data = study.draw_predictors(q, n)
+        signal = study.signal(q, data)
+        errors = diagnostics.faulty_errors(q, signal, fault)
+        data[study.response.name] = study.response.observe(q, signal, errors)
+        fit = fit_lm(study.formula, data, light=True)
+        if plain := diagnostics.shows(fit, fault):
+            break
+    q.require(plain, "the plots do not show the fault plainly")
+    return fit
