@@ -3,6 +3,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from qbank.authoring import POSITIVE, Draft, Value, minimum, question, sqrt
+from qbank.generators.shared.twin_claims import select_true_claims
 from qbank.generators.summary.method_fits import METHODS, SHAPES, TREE_LEAVES, predictions, simulate
 
 # The methods that meet each demand for interpretability.
@@ -19,7 +20,7 @@ HELD_OUT = 400
 def compare_methods(q: Draft) -> None:
     story = q.story()
     n, p = 10 * q.integer(16, 22), q.integer(5, 7)
-    x, y = simulate(q.rng, q.pick(SHAPES), n + HELD_OUT, p)
+    x, y = simulate(q.rng, q.option("truth", SHAPES), n + HELD_OUT, p)
     y *= q.rng.uniform(*story.spread)
     fits = predictions(q.rng, x, y[:n])
     squares = np.array([(y - fits[method]) ** 2 for method in METHODS])
@@ -48,12 +49,9 @@ def compare_methods(q: Draft) -> None:
     q.ask("price", price, r"\text{increase}", decimals=1, unit="%", mistakes=wrong)
 
     q.choose("shape", SHAPES, _diagnosis(q, mse))
-    truths = q.sample([True, False, q.pick([True, False]), q.pick([True, False])])
-    topics = q.sample(CLAIMS, len(truths))
-    claims = [f"{topic}-{truth}".lower() for topic, truth in zip(topics, truths, strict=True)]
-    q.select("lessons", claims, [claim for claim in claims if claim.endswith("true")])
+    select_true_claims(q, "lessons", CLAIMS)
     q.show(n=n, p=p, held_out=HELD_OUT, leaves=TREE_LEAVES, methods=METHODS, mse=mse)
-    q.show(rival=rival, allowed=list(allowed), topics=topics)
+    q.show(rival=rival, allowed=list(allowed))
 
 
 def _diagnosis(q: Draft, mse: Mapping[str, Value]) -> str:

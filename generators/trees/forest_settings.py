@@ -1,13 +1,5 @@
-from qbank.authoring import (
-    POSITIVE,
-    PROBABILITY,
-    Draft,
-    binomial,
-    ceil,
-    floor,
-    question,
-    sqrt,
-)
+from qbank.authoring import POSITIVE, PROBABILITY, Draft, binomial, ceil, floor, question, sqrt
+from qbank.generators.shared.twin_claims import select_true_claims
 
 CLAIMS = ["tuning", "bagging", "correlation", "resampling", "overfitting", "depth"]
 
@@ -40,13 +32,9 @@ def forest_settings(q: Draft) -> None:
     q.ask("variance", variance, r"\mathrm{Var}", figures=3, within=POSITIVE, mistakes=wrong)
 
     excess = q.given("excess", q.pick([2, 3, 4, 5, 6, 8]), "c", within=POSITIVE)
-    needed = q.step("bound", (1 - rho) / (rho * excess / 100), r"B_{\min}")
+    needed = q.step("bound", 100 * (1 - rho) / (excess * rho), r"B_{\min}")
     q.prefer(0.1 < float(needed) % 1 < 0.9, "rounding could change the number of trees")
     q.count("needed", ceil(needed), "B", mistakes={"rounded-down": floor(needed)})
 
-    truths = q.sample([True, False, q.pick([True, False]), q.pick([True, False])])
-    claims = [
-        f"{claim}-{truth}".lower() for claim, truth in zip(q.sample(CLAIMS, 4), truths, strict=True)
-    ]
-    q.select("advice", claims, [claim for claim in claims if claim.endswith("true")])
-    q.show(rule=rule, claims=[claim.partition("-")[0] for claim in claims], limit=limit)
+    select_true_claims(q, "advice", CLAIMS)
+    q.show(rule=rule, limit=limit)

@@ -34,8 +34,11 @@ def error(counts: Values) -> Value:
 
 @question(module=8, title="Node impurity", points=6)
 def node_impurity(q: Draft) -> None:
-    story = q.story()
-    shape = (2, len(story.classes))
+    # Pinned counts settle the number of classes, and so which stories fit.
+    pinned = q.pins.get("split_1", q.pins.get("split_2"))
+    shape = (2, q.pick([2, 3])) if pinned is None else np.array(pinned, dtype=object).shape
+    q.require(shape in [(2, 2), (2, 3)], "a split needs two rows of two or three class counts")
+    q.story(size=shape[1])
     parent = q.rng.integers(15, 90, shape[1])
     one = q.given_array("split_1", _divided(q, parent), within=NON_NEGATIVE, shape=shape)
     parent = one.astype(int).sum(axis=0)

@@ -14,6 +14,7 @@ from qbank.authoring.value import shortest
 from qbank.generators.shared.trees import Node, Split, class_leaf
 from qbank.grader.errors import InputError
 
+KINDS = ["regression", "classification"]
 MAX_LEAVES = 10
 
 
@@ -30,6 +31,12 @@ def tree_input(q: Draft, drawn: Node) -> Node:
     if mixed := factors & {split.name for split in tree.splits if not split.levels}:
         raise InputError(f"tree splits {min(mixed)} both by less_than and by in_set")
     return tree
+
+
+def pinned_kind(q: Draft) -> str | None:
+    if "tree" not in q.pins:
+        return None
+    return "classification" if _from_json(q.pins["tree"]).leaves[0].counts else "regression"
 
 
 def is_number(x: object) -> bool:

@@ -6,12 +6,12 @@ from qbank.generators.shared.tree_fitting import fit_tree
 from qbank.generators.shared.tree_plots import draw_tree, tree_size
 from qbank.generators.shared.trees import Case, Node, describe_tree, is_on_a_cut
 from qbank.generators.trees.simulation import glossary, simulate
-from qbank.generators.trees.tree_input import is_number, tree_input
+from qbank.generators.trees.tree_input import KINDS, is_number, pinned_kind, tree_input
 
 
 @question(module=8, title="Predicting with a tree", points=4)
 def tree_predict(q: Draft) -> None:
-    kind = q.option("kind", ["regression", "classification"])
+    kind = q.input("kind", pinned_kind(q) or q.pick(KINDS), options=KINDS)
     story = q.story(kind=kind)
     x, y, names = simulate(q.rng, story, q.integer(180, 320), noise=0.5)
     classes = getattr(story, "classes", ())

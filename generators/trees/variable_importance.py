@@ -21,7 +21,7 @@ def variable_importance(q: Draft) -> None:
     used = [node.split.name for _, node in nodes if node.split]
     drawn = [[round(n.loss) for n in (node, *node.children)] for _, node in nodes]
     rss = q.given_array("rss", drawn, within=NON_NEGATIVE, shape=(len(nodes), 3))
-    falls = rss[:, 0] - rss[:, 1] - rss[:, 2]
+    falls = np.array([q.step(f"fall_{k}", a - b - c) for k, (a, b, c) in enumerate(rss)])
     q.require(all(falls > 0), "every split must reduce the RSS")
 
     repeated = [name for name in names if used.count(name) in (2, 4)] or used
@@ -46,6 +46,7 @@ def variable_importance(q: Draft) -> None:
 
     _ask_about_the_plot(q, x, y, names)
     q.show(glossary=glossary(story), owners=[k for k, _ in nodes], used=used, shuffled=shuffled)
+    q.show(falls=falls)
 
 
 def _oob_errors(
@@ -77,6 +78,6 @@ def _ask_about_the_plot(q: Draft, x: NDArray[Any], y: NDArray[Any], names: list[
     right = [claim for claim in claims if margins[claim] > 0]
     right += ["used"] if bars[ranked[0]] and (not right or q.pick([True, False])) else []
     q.require(right, "the plot supports none of the claims")
-    options = list(dict.fromkeys([*claims, *right, *q.sample(OVERREACHES)]))[:5]
-    q.select("reading", options, right)
+    options = q.sample(list(dict.fromkeys([*claims, *right, *q.sample(OVERREACHES)]))[:5])
+    q.select("reading", options, right, shuffle=False)
     q.show(bars=bars, ranked=ranked, compared=[one, two, three, four], claims=options)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from qbank.authoring import NON_NEGATIVE, POSITIVE, Draft, Value, log, question, sigmoid, total
+from qbank.authoring import NON_NEGATIVE, POSITIVE, Draft, log, question, sigmoid, total
 from qbank.generators.trees.simulation import simulate
 
 CASES = 6
@@ -39,15 +39,14 @@ def xgboost_leaf(q: Draft) -> None:
     slips = {"sign": g[at] / (h[at] + penalty), "no-penalty": -g[at] / h[at]}
     weight = q.ask("weight", -g[at] / (h[at] + penalty), "w", mistakes=slips)
 
-    def score(g: Value, h: Value) -> Value:
-        return g**2 / (h + penalty)
-
-    children = score(g[0], h[0]) + score(g[1], h[1])
-    bracket = children - score(g[0] + g[1], h[0] + h[1])
+    nodes = {"L": (g[0], h[0]), "R": (g[1], h[1]), "P": (g[0] + g[1], h[0] + h[1])}
+    scores = [q.step(f"s_{s}", a**2 / (b + penalty), f"S_{s}") for s, (a, b) in nodes.items()]
+    children = scores[0] + scores[1]
+    bracket = children - scores[2]
     q.prefer(bracket > 0.1, "the split gains next to nothing")
     slips = {"no-half": bracket, "no-parent": children / 2}
     gain = q.ask("gain", bracket / 2, mistakes=slips)
-    # Each extra leaf costs gamma, which is drawn near the gain so that either decision can be right.
+    # Gamma is drawn near the gain, so that either decision can be right.
     near = float(f"{abs(float(gain)) * q.pick([0.5, 0.7, 1.4, 1.9]):.1g}")
     gamma = q.given("gamma", near, r"\gamma", within=NON_NEGATIVE)
     q.decide("keep", {"Yes": gain, "No": gamma})
@@ -61,4 +60,4 @@ def xgboost_leaf(q: Draft) -> None:
     else:
         slips = {"full-step": now + weight}
         q.ask("updated", now + eta * weight, r"\hat y", decimals=2, mistakes=slips)
-    q.show(h=h, case=case + 1, side=["left", "right"][at])
+    q.show(h=h, scores=scores, case=case + 1, side=["left", "right"][at])
