@@ -1,6 +1,6 @@
 import numpy as np
 
-from qbank.authoring import POSITIVE, Draft, Value, question
+from qbank.authoring import POSITIVE, Draft, question
 from qbank.generators.selection.thresholding import soft_threshold
 from qbank.generators.shared.penalised import (
     Array,
@@ -41,15 +41,14 @@ def adaptive_lasso(q: Draft) -> None:
     lam = q.given("lambda", q.integer(3, 16) / 20, r"\lambda", within=POSITIVE)
     names = [f"x{j + 1}" for j in range(len(b))]
 
-    def weight(j: int) -> Value:
-        return 1 / abs(b[j]) ** gamma
-
-    margins = [float(abs(b[j]) - lam * weight(j)) for j in range(len(b))]
+    weights = [1 / abs(value) ** gamma for value in b]
+    thresholds = [lam * weight for weight in weights]
+    margins = (abs(b) - thresholds).astype(float)
     kept = [j for j, margin in enumerate(margins) if margin > 1e-12]
     q.prefer(kept and min(map(abs, margins)) > 0.03, "an estimate is too near its threshold")
     j = q.pick(kept or range(len(b)))
     wrong = {"not-inverted": abs(b[j]) ** gamma}
-    w = q.ask("weight", weight(j), f"w_{j + 1}", within=POSITIVE, mistakes=wrong)
+    w = q.ask("weight", weights[j], f"w_{j + 1}", within=POSITIVE, mistakes=wrong)
     wrong = {"plain-lasso": soft_threshold(b[j], lam), "halved": soft_threshold(b[j], lam * w / 2)}
     q.ask("estimate", soft_threshold(b[j], lam * w), rf"\hat\beta_{j + 1}", mistakes=wrong)
     q.select("kept", names, [names[k] for k in kept], shuffle=False)
@@ -66,4 +65,4 @@ def adaptive_lasso(q: Draft) -> None:
     grids = {"gamma": list(map(str, GAMMAS)), "lambda": list(map(str, LAMBDAS))}
     q.match("tuned", best, sorted({*grids["gamma"], *grids["lambda"]}, key=float), scoring="exact")
     q.choose("folds", REASONS, "paired")
-    q.show(j=j + 1, grids=grids, lowest=lowest, thresholds=[lam * weight(k) for k in range(len(b))])
+    q.show(j=j + 1, grids=grids, lowest=lowest, thresholds=thresholds)

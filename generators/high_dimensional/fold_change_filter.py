@@ -57,7 +57,8 @@ def fold_change_filter(q: Draft) -> None:
     q.prefer(highest - second > 0.15, "two t statistics almost tie")
 
     p = q.given("p", q.integer(12, 90) * 200, within=(FEATURES, None))
-    real = q.given("real", q.integer(2, 12) * 50, "p_1", within=(0, int(p)))
+    real = q.given("real", min(q.integer(2, 12) * 50, int(p) // 4), "p_1", within=(0, None))
+    q.require(real <= p, "real cannot exceed p")
     alpha = q.given("alpha", q.pick([0.002, 0.005, 0.01, 0.02]), r"\alpha", within=PROBABILITY)
     q.ask("by-chance", (p - real) * alpha, "E", decimals=1, mistakes={"all": p * alpha})
     q.show(names=names, name=names[j], folds=folds, statistics=t, agree=top == names[order[0]])

@@ -31,11 +31,13 @@ def imbalanced_metrics(q: Draft) -> None:
 
     # The training set is a few times the test set, with about the same share of positives.
     times = q.integer(2, 4)
-    rare = q.given("rare", times * int(tp + fn) + q.integer(1, 9), "n_+", within=POSITIVE)
     common = q.given("common", 12 * (times * int(fp + tn) // 12 + 1), "n_-", within=POSITIVE)
+    positives = min(times * int(tp + fn) + q.integer(1, 9), int(common) // 5 + 1)
+    rare = q.given("rare", positives, "n_+", within=POSITIVE)
     ratio = q.given("ratio", q.integer(2, 4), "r", within=(1, None))
     q.require(rare * ratio < common, "the training set is already as balanced as the ratio asks")
     if q.option("resampling", ["over", "under"]) == "over":
+        q.require(int(common) % int(ratio) == 0, "common must be a multiple of ratio")
         q.count("added", common / ratio - rare, "N", mistakes={"total": common / ratio})
     else:
         q.count("removed", common - ratio * rare, "N", mistakes={"kept": ratio * rare})

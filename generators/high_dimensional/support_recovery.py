@@ -8,7 +8,7 @@ from qbank.generators.shared.penalised import Samples, lasso
 def simulate_selections(q: Draft, n: int, p: int, truth: list[int]) -> list[list[int]]:
     """The features, numbered from 1, that the lasso keeps at two penalties, in random order."""
     effects = np.zeros(p)
-    effects[np.array(truth) - 1] = q.rng.uniform(0.15, 0.9, len(truth))
+    effects[np.array(truth) - 1] = q.rng.uniform(0.05, 0.75, len(truth))
     x = simulation.correlated_predictors(q.rng, n, p, most=0.4)
     y = simulation.response(q.rng, x, effects)
     lambdas = q.rng.uniform([0.27, 0.16], [0.36, 0.22])

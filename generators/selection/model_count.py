@@ -9,7 +9,8 @@ def model_count(q: Draft) -> None:
         "best-subset", 2**p, r"N_{\text{all}}", mistakes={"no-null": 2**p - 1, "squared": p**2}
     )
 
-    k = q.given("k", q.integer(2, min(5, int(p) - 1)), within=(1, int(p)))
+    k = q.given("k", q.integer(2, min(5, int(p) - 1)), within=(1, None))
+    q.require(k <= p, "k cannot exceed p")
     ordered = product(p - i for i in range(int(k)))
     q.count("one-size", binomial(p, k), "N_k", mistakes={"ordered": ordered})
 
@@ -22,7 +23,8 @@ def model_count(q: Draft) -> None:
     )
 
     restriction = q.option("restriction", ["forced", "stopped", "capped"])
-    m = q.given("m", q.integer(2, min(4, int(p) - 1)), within=(1, int(p) - 1))
+    m = q.given("m", q.integer(2, min(4, int(p) - 1)), within=(1, None))
+    q.require(m < p, "m must be less than p")
     if restriction == "forced":
         q.count("forced", everything / 2**m, "N", mistakes={"subtracted": everything - 2**m})
     elif restriction == "stopped":

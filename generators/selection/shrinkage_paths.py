@@ -23,7 +23,7 @@ WITH_MORE_PENALTY = {
 @question(module=6, title="Coefficient paths and a cross-validation curve", points=5)
 def shrinkage_paths(q: Draft) -> None:
     names, signs = zip(*q.story().effects.items(), strict=True)
-    n = q.input("n", q.integer(45, 80), within=(20, 500))
+    n = q.input("n", q.integer(45, 80), within=(20, 150))
     x = simulation.correlated_predictors(q.rng, n, len(names), most=0.5)
     effects = simulation.scattered(q.rng, [1.1, 0.6, 0.4, 0.2], len(names)) * signs
     y = simulation.response(q.rng, x, effects, noise=q.uniform(1.5, 4, 1))

@@ -28,3 +28,7 @@ def test_agrees_with_scipy():
 def test_a_mean_of_zero_is_refused():
     with pytest.raises(InputError, match="means must be positive"):
         drawn("fold-change-filter", means=[[0, 1]] * 5)
+
+
+def test_a_short_list_of_features_keeps_the_expected_count_possible():
+    assert 0 < answers(drawn("fold-change-filter", p=10))["by-chance"] < 10

@@ -44,5 +44,5 @@ def test_published_problem():
 
 
 def test_a_size_above_p_is_refused():
-    with pytest.raises(InputError, match="k must be at most 5"):
+    with pytest.raises(InputError, match="k cannot exceed p"):
         drawn("model-count", p=5, k=6)
