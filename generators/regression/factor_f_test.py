@@ -32,11 +32,10 @@ def factor_f_test(q: Draft) -> None:
     df = q.count("df", n - k, r"\mathrm{df}_2", mistakes={"intercept-twice": n - k - 1})
     extra = q.count("extra", levels - 1, "d", mistakes={"every-level": levels})
 
-    wrong = {
-        "undivided": (small - big) / (big / df),
-        "small-model": ((small - big) / extra) / (small / (df + extra)),
-    }
-    f = ((small - big) / extra) / (big / df)
+    gain = q.step("gain", (small - big) / extra, r"\text{fall per coefficient}")
+    noise = q.step("noise", big / df, r"\hat\sigma^2")
+    wrong = {"undivided": (small - big) / noise, "small-model": gain / (small / (df + extra))}
+    f = gain / noise
     f = q.ask("f", f, "F", decimals=2, within=NON_NEGATIVE, also=[table["f"].value], mistakes=wrong)
     critical = critical_value(q, int(extra), lambda d, tail: fdtri(d, int(df), 1 - tail))
     q.decide("reject", {"Yes": f, "No": critical})

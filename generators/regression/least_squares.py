@@ -50,7 +50,9 @@ def least_squares(q: Draft) -> None:
     q.ask("residual", residuals[row - 1], f"e_{{{row}}}", mistakes=wrong)
     also, wrong = [total(residuals**2)], {"total": tss, "explained": slope * sxy}
     rss = tss - slope * sxy
-    rss = q.ask("rss", rss, r"\mathrm{RSS}", within=NON_NEGATIVE, also=also, mistakes=wrong)
+    rss = q.ask(
+        "rss", rss, r"\mathrm{RSS}", decimals=2, within=NON_NEGATIVE, also=also, mistakes=wrong
+    )
 
     if q.option("last", ["r2", "rival"]) == "r2":
         wrong = {"unexplained": rss / tss, "correlation": abs(sxy) / (sxx * tss) ** 0.5}
@@ -61,7 +63,7 @@ def least_squares(q: Draft) -> None:
         a, b = q.given_array("line", by_eye, ["a", "b"], shape=[2])
         misses = y - (a + b * x)
         wrong = {"not-squared": total(abs(misses))}
-        q.ask("rival", total(misses**2), r"\mathrm{RSS}'", within=NON_NEGATIVE, mistakes=wrong)
+        q.ask("rival", total(misses**2), decimals=2, within=NON_NEGATIVE, mistakes=wrong)
 
     def draw(axes: Any) -> None:
         across, up, line = (v.astype(float) for v in (x, y, intercept + slope * x))

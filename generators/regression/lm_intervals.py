@@ -59,14 +59,16 @@ def lm_intervals(q: Draft) -> None:
     simulated = not q.pins.keys() & set(_SUMMARIES)
 
     def draw(axes: Any) -> None:
-        offsets = np.linspace(-2.2, 2.2, 40) * float(sqrt(sxx / n))
-        grid, leverage = float(x_bar) + offsets, 1 / int(n) + offsets**2 / float(sxx)
+        spread = float(x_bar) + np.array([-1.7, 1.7]) * float(sqrt(sxx / n))
+        covered = [*(x if simulated else spread), float(new)]
+        grid = np.linspace(min(covered), max(covered), 40)
+        leverage = 1 / int(n) + (grid - float(x_bar)) ** 2 / float(sxx)
         line = float(b0) + float(b1) * grid
         for own, shade, label in ((1, "0.92", "Prediction"), (0, "0.72", "Confidence")):
             margin = float(t * rse) * np.sqrt(own + leverage)
             axes.fill_between(grid, line - margin, line + margin, color=shade, label=label)
         axes.plot(grid, line)
-        axes.axvline(float(new), linestyle=":", linewidth=0.9)
+        axes.plot([float(new)] * 2, [float(end) for end in for_one], marker="_", linewidth=0.9)
         if simulated:
             scatter(axes, x, data[study.response.name], markersize=2.5)
         axes.set(xlabel=predictor.name, ylabel=study.response.name)

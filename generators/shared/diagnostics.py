@@ -53,13 +53,13 @@ def _plain_fault(fitted: Floats, residuals: Floats) -> str | None:
         return "curve"
     if bend < 0.15 and right > 2.8 * left:
         return "funnel"
-    if bend > 0.12 or not 0.72 < right / left < 1.38:
+    if bend > 0.12 or not 0.8 < right / left < 1.25:
         return None
     # Each tail is measured against the quartile line, as on the Q-Q plot.
     ordered, normal, line = _quantiles(e)
     tails = np.array([-(ordered - line)[:4].mean(), (ordered - line)[-4:].mean()])
     tails /= (line[-1] - line[0]) / (normal[-1] - normal[0])
-    if tails.min() > 1.1 and tails.max() < 1.7 * tails.min() and np.abs(e).max() < 5.5:
+    if tails.min() > 1.3 and tails.max() < 1.7 * tails.min() and np.abs(e).max() < 5.5:
         return "heavy"
     if tails[0] < -0.8 and tails[1] > 1.1:
         return "skew"

@@ -8,6 +8,7 @@ from scipy.special import ndtri, stdtrit
 from qbank.authoring import POSITIVE, Draft, Value, Values, exp
 from qbank.generators.shared.design_matrix import Design
 from qbank.generators.shared.masked_summary import Reading
+from qbank.generators.shared.r_numbers import signif
 from qbank.generators.shared.r_syntax import deparse, names_in
 from qbank.generators.shared.studies import places, round_step
 
@@ -62,18 +63,19 @@ def pick_term(q: Draft, reading: Reading, terms: list[str]) -> str:
 
 def pick_change(q: Draft, reading: Reading, term: str) -> Change:
     fit, study = reading.source.fit, reading.source.study
-    if fit is None or term not in plain_terms(reading, factors=True):
-        change = Change(term, q.given("step", 1.0, r"\Delta", within=POSITIVE))
-    elif (part := fit.design.columns[term][0]).level is not None:
-        reference = fit.design.levels[part.variable][0]
-        step = q.printed("step", 1, r"\Delta")
-        change = Change(term, step, part.variable, "", part.level, reference)
+    part = (
+        fit.design.columns[term][0] if fit and term in plain_terms(reading, factors=True) else None
+    )
+    if fit and part and part.level is not None:
+        step, reference = q.printed("step", 1, r"\Delta"), fit.design.levels[part.variable][0]
+        change = Change(term, step, part.variable, level=part.level, reference=reference)
     else:
-        column = fit.design.matrix[:, fit.terms.index(term)]
-        binary = len(np.unique(column)) <= 2
-        drawn = float(np.ptp(column)) or 1.0 if binary else round_step(q, float(np.ptp(column)))
+        values = np.unique(fit.design.matrix[:, fit.terms.index(term)] if fit else [0, 1])
+        width = float(np.ptp(values)) or 1.0
+        drawn = round_step(q, width) if len(values) > 2 else signif(width, 3)
         step = q.given("step", drawn, r"\Delta", within=POSITIVE)
-        change = Change(term, step, part.variable, study.units[term] if study else "")
+        unit = study.units.get(term, "") if study else ""
+        change = Change(term, step, part.variable if part else "", unit)
     q.show(changed=change)
     return change
 

@@ -63,6 +63,9 @@ def _maskable(source: Source) -> list[CellName]:
     cells += [name for name in _FOOTERS[table.model] if name in table.cells]
     if "null_deviance" in cells and not (source.fit and INTERCEPT in table.terms):
         cells.remove("null_deviance")  # it follows from the sizes of the two classes
+    if "r2" in cells and not 0.05 < table["r2"].value < 0.99:
+        # Four printed digits no longer tie R-squared to the RSE and to F.
+        cells = [cell for cell in cells if cell not in ("r2", "f")]
     return [cell for cell in cells if not _stands_elsewhere(table, cell)]
 
 

@@ -23,8 +23,8 @@ def test_agrees_with_r():
     verdicts = set()
     for question, true in zip(questions, run_r(R_FRAME + SCRIPT, cases), strict=True):
         got = answers(question)
-        verdicts.add(text := got["verdict"])
-        got["verdict"] = f"{text[:2]} {'FALSE' if 'not high' in text else 'TRUE'}"
+        verdicts.add(text := got.pop("verdict"))
+        assert f"{text[:2]} {'FALSE' if 'not high' in text else 'TRUE'}" == true.pop("verdict")
         assert got == pytest.approx(true, rel=0.015)  # the paper has three figures
     assert len(verdicts) == 4
 
