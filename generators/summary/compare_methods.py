@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,7 @@ def compare_methods(q: Draft) -> None:
     y *= q.rng.uniform(*story.spread)
     fits = predictions(q.rng, x, y[:n])
     squares = np.array([(y - fits[method]) ** 2 for method in METHODS])
-    table = {"within": POSITIVE, "decimals": 1, "shape": (len(METHODS),)}
+    table: dict[str, Any] = {"within": POSITIVE, "decimals": 1, "shape": (len(METHODS),)}
     training = q.given_array("training", squares[:, :n].mean(axis=1), **table)
     validation = q.given_array("validation", squares[:, n:].mean(axis=1), **table)
     baseline = q.given("baseline", y[n:].var(), r"\mathrm{MSE}_0", within=POSITIVE, decimals=1)

@@ -6,6 +6,7 @@ from qbank.authoring import (
     Draft,
     Value,
     Values,
+    constant,
     exp,
     log,
     maximum,
@@ -33,7 +34,8 @@ CASES = 4
 def loss_of(kind: str, y: Values, f: Values) -> Value:
     if kind == "squared":
         return total((y - f) ** 2)
-    return total(maximum([0, 1 - m]) if kind == "hinge" else log(1 + exp(-m)) for m in y * f)
+    margins = [constant(float(margin)) for margin in y * f]
+    return total(maximum([0, 1 - m]) if kind == "hinge" else log(1 + exp(-m)) for m in margins)
 
 
 def penalty_of(kind: str, slopes: Values) -> Value:

@@ -23,8 +23,9 @@ def adaboost_weights(q: Draft) -> None:
     story = q.story()
     x, names = given_predictors(q, story, simulate_predictors(q.rng, story, q.integer(9, 12)))
     drawn = 2 * simulate_response(q.rng, story, x.astype(float), noise=1.5) - 1
-    y = q.input("y", drawn, shape=(len(x),))
+    y = q.input("y", drawn)
     q.require(set(y) == {-1, 1}, "y must hold both -1 and 1, and nothing else")
+    q.require(len(y) == len(x), "y must have a value for each row of x")
     halved = q.option("convention", ["full", "half"]) == "half"
     splits, n = candidate_splits(x, names), len(y)
 
@@ -35,7 +36,8 @@ def adaboost_weights(q: Draft) -> None:
     k = int(one.missed.sum())
     q.prefer(k > 1, "the first stump misses only one case")
     error = constant(k) / n
-    error = q.ask("error1", error, "e_1", within=PROBABILITY, mistakes={"accuracy": 1 - error})
+    wrong = {"accuracy": 1 - error}
+    error = q.ask("error1", error, "e_1", points=0.5, within=PROBABILITY, mistakes=wrong)
     wrong = {"convention": say(error) * (2 if halved else 0.5), "inverted": -say(error)}
     alpha = q.ask("alpha1", say(error), r"\alpha_1", within=POSITIVE, mistakes=wrong)
 
@@ -56,9 +58,9 @@ def adaboost_weights(q: Draft) -> None:
     error = again * high + anew * low if again else anew * low
     slips = {"unweighted": constant(again + anew) / n}
     error = q.ask("error2", error, "e_2", within=PROBABILITY, mistakes=slips)
+    alpha2 = q.ask("alpha2", say(error), r"\alpha_2", points=0.5, within=POSITIVE)
 
     case = new_case(q, story, [one.split, two.split])
-    alpha2 = q.step("alpha2", say(error), r"\alpha_2")
     terms = [one.predict(case) * alpha, two.predict(case) * alpha2]
     q.ask("score", terms[0] + terms[1], "F", mistakes={"one-sign": terms[0] - terms[1]})
     q.show(glossary=glossary(story), one=one, two=two, case=case, again=again, anew=anew)

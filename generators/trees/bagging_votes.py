@@ -38,6 +38,8 @@ def bagging_votes(q: Draft) -> None:
     shape = (trees, len(truth))
     said = q.input("predictions", said[:, shown], within=(0, 1), shape=shape)
     bagged = q.input("in_bag", bagged[:, shown], within=(0, 1), shape=shape)
+    fitting = said.shape == bagged.shape == shape
+    q.require(fitting, "predictions and in_bag must have a column for each value of truth")
     q.require(all(_lead(said, 1 - bagged)), "a case has no out-of-bag majority")
 
     out, everyone = (

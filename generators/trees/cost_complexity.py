@@ -44,6 +44,10 @@ def cost_complexity(q: Draft) -> None:
     cases = [dict(zip(names, row, strict=True)) for row in x[n:]]
     chosen = min(subtrees, key=lambda tree: abs(len(tree.leaves) - best))
     observed = q.given_array("observed", y[n:])
+    together = len(observed) == TEST_CASES or {"full", "pruned"} <= q.pins.keys()
+    q.require(
+        together, f"observed must have {TEST_CASES} values, unless full and pruned are pinned"
+    )
     mse = {}
     for name, tree in {"full": grown, "pruned": chosen}.items():
         fits = [float(tree.leaf(case).label) for case in cases]

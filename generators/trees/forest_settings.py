@@ -8,12 +8,12 @@ CLAIMS = ["tuning", "bagging", "correlation", "resampling", "overfitting", "dept
 def forest_settings(q: Draft) -> None:
     kind = q.option("kind", ["regression", "classification"])
     story = q.story(kind=kind)
-    p = q.given("p", q.integer(*story.predictors), within=(4, 1000))
+    p = q.given("p", q.integer(*story.predictors), within=(8, 1000))
     rule, other = (p / 3, sqrt(p)) if kind == "regression" else (sqrt(p), p / 3)
     wrong = {"other-rule": floor(other), "other-rule-up": ceil(other)}
     q.count("default", floor(rule), "m", also=[ceil(rule)], within=(1, float(p)), mistakes=wrong)
 
-    unusual = [m for m in range(2, int(p) // 2 + 2) if abs(m - rule) >= 1] or [2]
+    unusual = [m for m in range(2, int(p) // 2 + 2) if abs(m - rule) >= 1]
     m = q.given("m", q.pick(unusual), within=(1, None))
     k = q.given("strong", q.integer(2, 4), "k", within=(2, None))
     q.require(m + k <= p, "m and strong must add up to at most p")
@@ -25,6 +25,7 @@ def forest_settings(q: Draft) -> None:
 
     sigma2 = q.given("sigma2", q.uniform(*story.variance), r"\sigma^2", within=POSITIVE)
     rho = q.given("rho", q.uniform(0.1, 0.5, 2), r"\rho", within=PROBABILITY)
+    q.require(0 < rho < 1, "rho must lie strictly between 0 and 1")
     trees = q.given("trees", q.pick([5, 8, 10, 12, 15]), "B", within=(1, None))
     limit = rho * sigma2
     wrong = {"independent": sigma2 / trees, "limit": limit}

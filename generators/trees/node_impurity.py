@@ -39,8 +39,8 @@ def node_impurity(q: Draft) -> None:
     shape = (2, q.pick([2, 3])) if pinned is None else np.array(pinned, dtype=object).shape
     q.require(shape in [(2, 2), (2, 3)], "a split needs two rows of two or three class counts")
     q.story(size=shape[1])
-    parent = q.rng.integers(15, 90, shape[1])
-    one = q.given_array("split_1", _divided(q, parent), within=NON_NEGATIVE, shape=shape)
+    drawn = q.rng.integers(15, 90, size=shape[1:])
+    one = q.given_array("split_1", _divided(q, drawn), within=NON_NEGATIVE, shape=shape)
     parent = one.astype(int).sum(axis=0)
     two = q.given_array("split_2", _divided(q, parent), within=NON_NEGATIVE, shape=shape)
     q.require(all(two.sum(axis=0) == parent), "split_1 and split_2 must have the same class totals")
@@ -50,7 +50,11 @@ def node_impurity(q: Draft) -> None:
         (log, log2) if q.option("base", ["natural", "binary"]) == "natural" else (log2, log)
     )
 
-    measures = {"error": error, "gini": gini, "entropy": lambda counts: entropy(counts, ours)}
+    measures: dict[str, Callable[[Values], Value]] = {
+        "error": error,
+        "gini": gini,
+        "entropy": lambda counts: entropy(counts, ours),
+    }
     wrong = {"accuracy": 1 - error(counts)}
     before = {"error": q.ask("error", error(counts), "E", within=PROBABILITY, mistakes=wrong)}
     wrong = {"squares": 1 - gini(counts), "one-class": gini(counts) / 2}

@@ -25,7 +25,7 @@ def variable_importance(q: Draft) -> None:
     q.require(all(falls > 0), "every split must reduce the RSS")
 
     repeated = [name for name in names if used.count(name) in (2, 4)] or used
-    name = q.input("predictor", q.pick(repeated), options=names)
+    name = q.input("predictor", q.pick(repeated))
     q.require(name in used, f"no split uses {name}")
     ours = total(falls[np.array(used) == name])
     wrong = {"total": ours, "per-split": ours / used.count(name)}

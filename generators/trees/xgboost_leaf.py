@@ -34,8 +34,8 @@ def xgboost_leaf(q: Draft) -> None:
         for s, r in sides.items()
     ]
 
-    case = q.integer(0, len(y) - 1)
-    at = int(case >= size)
+    at = int(abs(g[1]) > abs(g[0]))  # the leaf that moves its cases visibly
+    case = q.integer(size, len(y) - 1) if at else q.integer(0, size - 1)
     slips = {"sign": g[at] / (h[at] + penalty), "no-penalty": -g[at] / h[at]}
     weight = q.ask("weight", -g[at] / (h[at] + penalty), "w", mistakes=slips)
 

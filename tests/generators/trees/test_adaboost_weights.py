@@ -37,7 +37,7 @@ def test_agrees_with_scikit_learn():
         weights = model.estimators_[1].weights_
         new = [[found(f"{name} = #", text) for name in names]]
         assert [got["error1"], got["error2"]] == pytest.approx(model.estimator_errors_)
-        assert got["alpha1"] == pytest.approx(alphas[0])
+        assert [got["alpha1"], got["alpha2"]] == pytest.approx(alphas)
         assert got["weights"] == pytest.approx([weights.max(), weights.min()])
         assert got["score"] == pytest.approx(
             alphas @ [g.predict(new)[0] for g in model.estimators_]
