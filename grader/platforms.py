@@ -5,6 +5,7 @@ A platform draws each question's variant by itself, so the code in the question'
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from qbank.grader.errors import InputError
@@ -22,6 +23,8 @@ FindQuestion: TypeAlias = Callable[[str], tuple[int, QuestionKey] | None]
 _CODE = re.compile(r"\b([2-9A-Z]{4}-[2-9A-Z]{4})\b(?:\s*\(([a-z])(?:\.([1-9][0-9]?))?\))?")
 _MOODLE_QUESTION = re.compile(r"(?:question|frage|spørsmål|fråga|pregunta|vraag) (\d+)", re.I)
 _MOODLE_RESPONSE = re.compile(r"(?:response|antwort|svar|réponse|respuesta|antwoord) (\d+)", re.I)
+_CLOZE = re.compile(r"(\w+) 1:")
+_ESSAY_LETTER = re.compile(r"(?<!\S)\(([a-z])\)")
 _CANVAS_QUESTION = re.compile(r"\d+: ")
 
 
@@ -84,80 +87,86 @@ def _canvas_values(cell: str) -> Iterator[str]:
 
 
 def _fill(entry: Entry, responses: Sequence[_Response], find: FindQuestion) -> None:
-    given: dict[str, tuple[Expected, dict[int, str]]] = {}
+    vectors: dict[str, list[str]] = {}
     for text, answer in responses:
-        hits = ((match, find(match[1])) for match in _CODE.finditer(text))
-        match, found = next(((m, found) for m, found in hits if found), (None, None))
+        answer = "" if answer == "-" else answer
+        # A code that names a part outranks a bare one, which may stand in a figure's file name.
+        matches = sorted(_CODE.finditer(text), key=lambda match: not match[2])
+        match, found = next(((m, found) for m in matches if (found := find(m[1]))), (None, None))
         if match is None or found is None:
-            if answer not in ("", "-"):
+            if answer:
                 message = f"the question {text[:60]!r} has no code of this exam"
                 entry.notes.append(Note("unknown-part", entry.line, message))
             continue
         number, question = found
+        parts = {part_label(number, at): part.expect for at, part in enumerate(question.parts)}
+        label = f"{number}{match[2]}"
         if entry.questions.setdefault(number, question.code) != question.code:
             entry.doubt = f"the parts of question {number} come from different variants"
             entry.notes.append(Note("unknown-code", entry.line, entry.doubt))
-            continue
-        fields = _fields(question, match[2], match[3])
-        values = _cloze_values(answer, len(fields)) if fields else None
-        if values is None:
-            message = f"the response to question {number} does not fit its parts: {answer[:60]!r}"
+        elif label not in parts:
+            _fill_question(entry, parts, answer)
+        elif match[3] and int(match[3]) <= _width(parts[label]):
+            vectors.setdefault(label, [""] * _width(parts[label]))[int(match[3]) - 1] = answer
+        else:
+            entry.add(label, _typed(parts[label], [answer]), entry.line)
+    for label, values in vectors.items():
+        entry.add(label, _joined(values), entry.line)
+
+
+def _fill_question(entry: Entry, parts: dict[str, Expected], answer: str) -> None:
+    """From one response to a whole question: a cloze's fields, or an essay under (a), (b), ..."""
+    values = _cloze_values(answer)
+    if values is not None and len(values) == sum(map(_width, parts.values())):
+        rest = iter(values)
+        for label, expect in parts.items():
+            entry.add(label, _typed(expect, list(islice(rest, _width(expect)))), entry.line)
+    elif (essay := _ESSAY_LETTER.split(answer))[0] == "" and essay[1::2] == [p[-1] for p in parts]:
+        for label, text in zip(parts, essay[2::2], strict=True):
+            entry.add(label, text.strip(), entry.line)
+    elif not answer or (values is None and len(parts) == 1):
+        for label in parts:
+            entry.add(label, answer, entry.line)
+    else:
+        entry.conflicts |= {label: [answer] for label in parts}
+        if values is not None:
+            message = f"the response does not fit {', '.join(parts)}: {answer[:60]!r}"
             entry.notes.append(Note("unclear-row", entry.line, message))
-            for index, _ in fields or _fields(question, None, None):
-                entry.conflicts[part_label(number, index)] = [answer]
-            continue
-        for (index, place), value in zip(fields, values, strict=True):
-            label = part_label(number, index)
-            given.setdefault(label, (question.parts[index].expect, {}))[1][place] = value
-    for label, (expect, pieces) in given.items():
-        entry.add(label, _typed(expect, pieces), entry.line)
 
 
 def _width(expect: Expected) -> int:
-    """How many fields of a platform one part takes."""
+    """How many fields one part takes. A block with its own scoring rule is a single menu."""
+    if isinstance(expect, Matching) and expect.scoring == "proportional":
+        return len(expect.slots)
     if isinstance(expect, Vector):
         return len(expect.components)
-    return len(expect.slots) if isinstance(expect, Matching) else 1
+    return 0 if isinstance(expect, Written) else 1
 
 
-def _fields(question: QuestionKey, letter: str | None, place: str | None) -> list[tuple[int, int]]:
-    """The (part, place in it) of each field of an item: a question, a part or one place."""
-    fields = [
-        (index, at)
-        for index, part in enumerate(question.parts)
-        for at in range(_width(part.expect))
-        if letter is None or part_label(0, index) == f"0{letter}"
-        if place is None or at == int(place) - 1
-    ]
-    return [f for f in fields if not isinstance(question.parts[f[0]].expect, Written)] or fields
-
-
-def _cloze_values(answer: str, count: int) -> list[str] | None:
+def _cloze_values(answer: str) -> list[str] | None:
     """The fields of `part 1: 0.42; part 2: B`, in whichever language "part" is."""
-    if answer in ("", "-"):
-        return [""] * count
-    if first := re.match(r"(\w+) 1:", answer):
-        _, *rest = re.split(rf"(?:^|;\s*){first[1]} (\d+):", answer)
-        if rest[::2] == [str(at) for at in range(1, count + 1)]:
-            return [value.strip() for value in rest[1::2]]
+    if not (first := _CLOZE.match(answer)):
         return None
-    values = [answer] if count == 1 else answer.split(";" if ";" in answer else ",")
-    return [value.strip() for value in values] if len(values) == count else None
+    _, *rest = re.split(rf"(?:^|;\s*){first[1]} (\d+):", answer)
+    in_order = rest[::2] == [str(at) for at in range(1, len(rest) // 2 + 1)]
+    return [value.strip() for value in rest[1::2]] if in_order else None
 
 
-def _typed(expect: Expected, pieces: dict[int, str]) -> str:
+def _typed(expect: Expected, values: list[str]) -> str:
     """A part's fields, as its answer would stand on a sheet."""
-    values = [pieces.get(at, "") for at in range(_width(expect))]
     if not any(values):
         return ""
-    if isinstance(expect, Matching):
-        keys = map(_option_key, values, expect.slots)
-        return "; ".join(key or "-" for key in keys)
+    if isinstance(expect, Matching) and len(values) > 1:
+        return _joined(list(map(_option_key, values, expect.slots)))
     if isinstance(expect, Selection) and (letters := _letters(values[0], expect.options)):
         return ", ".join(letters)
     if isinstance(expect, Choice):
         return _option_key(values[0], expect.options)
-    return "; ".join(value or "?" for value in values)
+    return _joined(values)
+
+
+def _joined(values: list[str]) -> str:
+    return "; ".join(value or "-" for value in values) if any(values) else ""
 
 
 def _option_key(text: str, options: Options) -> str:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -168,6 +169,7 @@ def _unguard(cell: str) -> str:
     return cell
 
 
+@lru_cache(maxsize=4096, typed=True)  # a class's table repeats its cells
 def _csv_cell(cell: Cell) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else str(cell)

@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from functools import lru_cache
 from itertools import chain
 
 from qbank.grader.errors import Unreadable
 from qbank.grader.key import PaperKey
 from qbank.grader.kinds import Number
-from qbank.grader.marking import Mark
+from qbank.grader.marking import MAX_ANSWER_LENGTH, Mark
 from qbank.grader.numbers import read_number
 from qbank.grader.submissions import Problem
 from qbank.results.record import StudentResult
@@ -26,14 +26,13 @@ class AnswerIndex:
 
     def __init__(self) -> None:
         self.owners: set[str] = set()
-        self._papers: dict[tuple[str, float], set[str]] = defaultdict(set)
+        self._papers: dict[tuple[str, float | None], set[str]] = defaultdict(set)
 
     def add(self, owner: str, paper: PaperKey) -> None:
         self.owners.add(owner)
         for label, part in paper.parts():
             if isinstance(part.expect, Number):
-                with suppress(ValueError):
-                    self._papers[label, float(part.expect.answer)].add(owner)
+                self._papers[label, _value(part.expect.answer)].add(owner)
 
     def flags(self, students: Sequence[StudentResult]) -> Iterator[Problem]:
         suspects = [(s, hits) for s in students if len(hits := self._hits(s.marks)) > 1]
@@ -69,12 +68,16 @@ class AnswerIndex:
 
 def unexplained_numbers(marks: Sequence[Mark]) -> list[tuple[str, float]]:
     """Wrong numbers that no named mistake and no earlier slip accounts for."""
-    found = []
-    for mark in marks:
-        if mark.verdict == "wrong" and mark.typed and not mark.typed[0].isalpha():
-            with suppress(Unreadable):
-                found.append((mark.part, read_number(mark.typed)[0].value))
-    return found
+    wrong = ((mark.part, _value(mark.typed)) for mark in marks if mark.verdict == "wrong")
+    return [(label, value) for label, value in wrong if value is not None]
+
+
+@lru_cache(maxsize=65_536)
+def _value(typed: str) -> float | None:
+    try:
+        return read_number(typed[:MAX_ANSWER_LENGTH], "")[0].value
+    except Unreadable:
+        return None
 
 
 def chance_of_at_least(count: int, chances: Sequence[float]) -> float:

@@ -1,5 +1,6 @@
 """A key file whose papers are decoded one at a time: a large class's would not fit in memory."""
 
+import mmap
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,6 +12,9 @@ from qbank.grader.errors import InputError
 from qbank.grader.key import PaperKey, QuestionKey, check_format, decode_key, find_key
 from qbank.grader.roster import Student
 from qbank.grader.submissions import Sheet
+
+_MAPPED_FROM_BYTES = 20_000_000
+_PAPERS_KEPT_MAPPED = 200
 
 
 class _Outline(Struct):
@@ -32,10 +36,8 @@ class _Coded(Struct, gc=False):
 class StoredKey:
     def __init__(self, folder: Path) -> None:
         self.file = find_key(folder)
-        try:
-            outline = decode_key(self.file, self.file.read_bytes(), _Outline)
-        except OSError as error:
-            raise InputError(f"{self.file} cannot be read: {error.strerror}") from error
+        self._data, self._decoded = _contents(self.file), 0
+        outline = decode_key(self.file, self._data, _Outline)
         check_format(self.file, outline.format)
         if not outline.papers:
             raise InputError(f"{self.file} is damaged: it holds no papers")
@@ -50,9 +52,13 @@ class StoredKey:
         self.labels = [label for label, _ in self.first.parts()]
         self._shape = _shape(self.first)
         self.find_question = lru_cache(maxsize=4096)(self._find_question)
+        self._release()
 
     def decode(self, encoded: Raw) -> PaperKey:
         paper = decode_key(self.file, encoded, PaperKey)
+        self._decoded += 1
+        if self._decoded % _PAPERS_KEPT_MAPPED == 0:
+            self._release()
         if _shape(paper) != self._shape:
             raise InputError(f"{self.file} is damaged: the papers do not have the same parts")
         return paper
@@ -71,6 +77,11 @@ class StoredKey:
         ]
         return Raw(msgspec.json.encode(_Cover("", questions)))
 
+    def _release(self) -> None:
+        """Hand back the pages that were read. They are read again if needed."""
+        if isinstance(self._data, mmap.mmap):
+            self._data.madvise(mmap.MADV_DONTNEED)
+
     @cached_property
     def _questions(self) -> dict[str, tuple[int, Raw]]:
         return {
@@ -84,6 +95,16 @@ class StoredKey:
             return None
         number, question = self._questions[code]
         return number, decode_key(self.file, question, QuestionKey)
+
+
+def _contents(path: Path) -> bytes | mmap.mmap:
+    try:
+        with path.open("rb") as file:
+            if path.stat().st_size < _MAPPED_FROM_BYTES or not hasattr(mmap, "MADV_DONTNEED"):
+                return file.read()
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}") from error
 
 
 def _shape(paper: PaperKey) -> list[int]:

@@ -6,7 +6,7 @@ import pytest
 from support.classes import Course, read_csv
 from support.cli import qgen, qgen_json, refusal
 
-QUESTIONS = ("--only", "confusion-metrics,statements-4,passage-4,explain-4", "--format", "html")
+QUESTIONS = ("--only", "confusion-metrics,statements-5,passage-6,explain-7", "--format", "html")
 
 
 @pytest.mark.parametrize("class_set", [(), ("--variants", 3)])

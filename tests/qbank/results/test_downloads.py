@@ -2,6 +2,8 @@
 
 import pytest
 
+from qbank.exam.building import build_exam
+from qbank.export.fields import NumberField, OptionField, form_of
 from qbank.grader.errors import InputError
 from qbank.grader.key import PaperKey, PartKey
 from qbank.grader.kinds import Selection, Vector
@@ -95,3 +97,37 @@ def test_vectors_and_ticked_options(tmp_path):
     columns = [f"{code('QQQA', 0)} ({place})" for place in ("a.2", "a.1", "b")]
     text = canvas(columns, ("1", ["2", "1.5", "green,red\\, or pink"]), ("2", ["1.5", "2", "blue"]))
     assert [student.points for student in course.grade_text(text).students] == [2, 0]
+
+
+def test_a_whole_question_as_an_essay_is_split_or_left_to_a_person(course):
+    rows = [
+        attempt("a@x.no", "(a) 0.275\n(b) \n(c) 16", "-"),
+        attempt("b@x.no", "0.275, 0.55, 16", "-"),
+    ]
+    first, second = course.grade_text(csv_text([MOODLE, *rows])).students
+    assert verdicts(first)[:3] == ["correct", "blank", "correct"]
+    assert verdicts(second)[:3] == ["unreadable"] * 3
+
+
+def right_response(field):
+    if isinstance(field, NumberField):
+        return f"{field.answer:f}"
+    if isinstance(field, OptionField):
+        return max(field.options, key=lambda option: option.credit).text
+    return field.accepted[-1]
+
+
+def test_the_right_answers_to_the_exported_fields_earn_full_marks(tmp_path):
+    exam = build_exam(only="lda-predict,dendrogram,pca-by-hand,statements-5,passage-6", seed=1)
+    papers = [exam.paper(student) for student in variants(4)]
+    rows = [["Email address", "Grade/20.00"]]
+    rows[0] += [f"{what} {n}" for n in range(1, 6) for what in ("Question", "Response")]
+    for n in range(4):
+        rows.append([f"{n}@x.no", "1"])
+        for at in range(5):
+            drawn = papers[(n + at) % 4].questions[at]
+            fields = [field for part in drawn.parts for field in form_of(part).fields]
+            cells = (f"part {i}: {right_response(f)}" for i, f in enumerate(fields, 1))
+            rows[-1] += [f"{drawn.key.title} {drawn.key.code}", "; ".join(cells)]
+    results = Course(tmp_path, papers=[paper.key for paper in papers]).grade_text(csv_text(rows))
+    assert [student.percent for student in results.students] == [100] * 4
