@@ -11,6 +11,7 @@ ProblemKind = Literal[
     "unclear-row",
     "unknown-part",
     "repeated-part",
+    "missing-part",
     "unknown-student",
     "unknown-code",
     "duplicate-student",
@@ -81,6 +82,9 @@ class Entry(msgspec.Struct):
             self.notes.append(Note("repeated-part", line, message))
         self._keep(label, answer)
 
+    def lacks(self, labels: list[str]) -> list[str]:
+        return [at for at in labels if at not in self.answers and at not in self.conflicts]
+
     def absorb(self, other: "Entry") -> None:
         """Take in a second submission by the same student."""
         for label, answer in other.answers.items():
@@ -95,9 +99,17 @@ class Entry(msgspec.Struct):
         }
         answers = {k: text for k, text in self.answers.items() if text and k not in conflicts}
         conflicts = {label: texts for label, texts in conflicts.items() if texts}
-        person = self.name, self.identity.get("email", "")
-        paper = self.owner, self.questions, self.doubt
-        return Sheet(student, answers, source, conflicts, *person, *paper)
+        return Sheet(
+            student,
+            answers,
+            source,
+            conflicts,
+            name=self.name,
+            email=self.identity.get("email", ""),
+            owner=self.owner,
+            questions=self.questions,
+            doubt=self.doubt,
+        )
 
     def _keep(self, label: str, answer: str) -> None:
         if not self.answers.get(label):

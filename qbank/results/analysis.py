@@ -71,7 +71,7 @@ def analyse(results: Results) -> Analysis:
         for mark in student.pending:
             if mark.verdict == "manual":
                 most[row, places[mark.part]] = 0
-    counts = (most > 0).all(axis=0)
+    counts = most.min(axis=0) > 0
     totals = points[:, counts].sum(axis=1)
     questions = np.array([label[:-1] for label in labels])
     by_question = [points[:, counts & (questions == q)].sum(axis=1) for q in set(questions[counts])]

@@ -24,7 +24,7 @@ def write_gradebooks(
     moodle: list[Sequence[Cell]] = [["Email address", "ID number", item, f"{item} feedback"]]
     moodle += [[s.email, s.student, points[s.student], _remark(s)] for s in final]
     write_csv(folder / "moodle.csv", moodle)
-    notes = []
+    notes: list[str] = []
     if canvas_export:
         canvas, notes = _filled_export(canvas_export, item, out_of, final, points)
     else:

@@ -12,7 +12,7 @@ from qbank.grader.tables import HEADER_SEARCH_ROWS, Table, cell_at, read_tables
 from qbank.results.regrade_file import Complaint, RegradeFile, is_number
 
 _POINTS_HEADINGS = ("points", "mark", "marks", "score", "poeng")
-_POINTS = re.compile(r"-?(\d+[.,]?\d*|[.,]\d+)")
+_POINTS = re.compile(r"-?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?")
 
 
 class HandMark(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Struct, field
 
@@ -46,7 +46,7 @@ class Override(Rule):
 
 
 class Contents(Struct, forbid_unknown_fields=True):
-    unreadable: Literal["wait", "zero"] = "wait"
+    unreadable: str = "wait"
     mark_sheets: list[str] = []
     grades: dict[str, Any] = field(default_factory=DEFAULT_BOUNDARIES.copy)
     void: list[Void] = []
@@ -60,6 +60,8 @@ class RegradeFile:
         path = folder / NAME
         self.source = SettingsFile.read(path) if path.exists() else SettingsFile(path, "")
         self.contents = self.source.parse(Contents)
+        if self.contents.unreadable not in ("wait", "zero"):
+            raise self.source.error('unreadable is either "wait" or "zero"', "unreadable")
 
     def complaint(self, *keys: str | int) -> Complaint:
         return partial(self._error, keys)

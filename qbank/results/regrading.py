@@ -192,7 +192,7 @@ class Regrader:
             raise complain(f"{reason}: give a student's id or a variant code", "paper") from None
         return Scope(self._asked(key.decode(key.encoded[owner]), label), rule.containing)
 
-    def _check_fits(self, applied: _Applied[R]) -> None:
+    def _check_fits(self, applied: _Applied[Void] | _Applied[Accept]) -> None:
         label = applied.label
         if applied.papers or any(applied.fits(self._asked(p, label)) for p in self._key.papers()):
             return

@@ -14,6 +14,7 @@ _TITLES: dict[ProblemKind, str] = {
     "empty-sheet": "Empty sheets",
     "unknown-part": "Unknown parts",
     "repeated-part": "Repeated parts",
+    "missing-part": "Parts missing from a download",
     "unclear-row": "Unclear rows",
     "other-variant": "Answers that fit another variant",
 }

@@ -139,7 +139,7 @@ def test_the_sheet_to_mark_comes_back_filled_in(course):
 @pytest.mark.parametrize(
     ("text", "outcome"),
     [
-        ("Marks\n\nStudent ID;Name;3A\n007;Z;3,5\n7;A;\ns3;B;0", [3.5, 0, 0]),
+        ("Marks\n\nStudent ID;Name;3A\n007;Z;3,5E+00\n7;A;\ns3;B;0", [3.5, 0, 0]),
         ("student,3a\n007,1\n7,good", "line 3: 'good' is not a number"),
         ("student,3a\n007,2,5", "line 2: has more cells"),
         ("student,3a\n07,2", "line 2: '07' matches nobody"),
@@ -198,6 +198,7 @@ def test_marks_for_an_absent_student_are_not_lost_in_silence(course):
         ("\n[marks.9a]\n007 = 1", 2, "not a part"),
         ("[grades]\nA = 90\nB = 101", 3, "0 to 100"),
         ("[grades]\nA = 90\nB = 90", 3, "both start"),
+        ("\nunreadable = 'ZERO'", 2, "either"),
         ("[grades]\nA = 90", 1, "must start at 0"),
         ("[grades]\nA = 0.9\nF = 0", 1, "percentages"),
         ("[grades]\nF = 0\nunreadable = 'zero'", 3, "above the first"),
