@@ -1,0 +1,58 @@
+from typing import Any
+
+import numpy as np
+from numpy.polynomial import Polynomial
+
+from qbank.authoring import Draft, question
+from qbank.generators.nonlinear.curves import polynomial
+
+CONDITIONS = ("value", "slope", "curvature")
+
+
+@question(module=7, title="Joining the pieces of a spline", points=5)
+def spline_continuity(q: Draft) -> None:
+    story = q.story()
+    known = q.option("known", ["left", "right"])
+    knot = q.given("knot", q.uniform(2, 4, 0), r"\xi")
+    # Drawn as a curve around the knot, so that both pieces stay in the story's range.
+    slope = story.direction * q.uniform(1.5, 4, 1)
+    cubics = q.sample([q.uniform(0.02, 0.12, 2), -q.uniform(0.02, 0.12, 2)])
+    local = Polynomial([q.uniform(*story.level, 1), slope, q.uniform(-0.3, 0.3, 2), cubics[0]])
+    drawn = local(Polynomial([-float(knot), 1])).coef.round(2)
+    a = q.given_array("a", drawn, [f"a_{power}" for power in range(4)], shape=[4])
+    b3 = q.given("b3", cubics[1], "b_3")
+    distance = q.uniform(1, 1.9, 1)
+    x = q.given("x", float(knot) + (distance if known == "left" else -distance), decimals=1)
+    side = "above" if known == "left" else "below"
+    q.require(x > knot if known == "left" else x < knot, f"x must lie {side} the knot")
+
+    bend = q.step("bend", 2 * a[2] + 6 * a[3] * knot, r"p''(\xi)")
+    wrong = {"copied": a[2], "no-half": bend - 6 * b3 * knot}
+    b2 = q.ask("b2", (bend - 6 * b3 * knot) / 2, "b_2", mistakes=wrong)
+    rise = q.step("rise", a[1] + 2 * a[2] * knot + 3 * a[3] * knot**2, r"p'(\xi)")
+    wrong = {"copied": a[1], "centred": rise}
+    b1 = q.ask("b1", rise - 2 * b2 * knot - 3 * b3 * knot**2, "b_1", mistakes=wrong)
+    height = q.step("height", polynomial(a, knot), r"p(\xi)")
+    wrong = {"copied": a[0], "centred": height}
+    b0 = q.ask("b0", height - b1 * knot - b2 * knot**2 - b3 * knot**3, "b_0", mistakes=wrong)
+    b = [b0, b1, b2, b3]
+    q.ask("prediction", polynomial(b, x), "r(x)", mistakes={"other-piece": polynomial(a, x)})
+
+    # A term that has a given value, slope and curvature at the knot breaks just those conditions.
+    broken = q.sample(range(3), q.integer(1, 2))
+    around = Polynomial([q.pick([-2, -1, 1, 2]) if order in broken else 0 for order in range(3)])
+    added = around(Polynomial([-float(knot), 1]))
+    q.show(added=added.coef, gaps=[added.deriv(order)(float(knot)) for order in range(3)])
+    q.select("broken", CONDITIONS, [CONDITIONS[order] for order in sorted(broken)], shuffle=False)
+
+    def draw(axes: Any) -> None:
+        grid = np.linspace(float(knot) - 2, float(knot) + 4, 61)
+        pieces = [a, b] if known == "left" else [b, a]
+        for piece, used in zip(pieces, (slice(21), slice(20, None)), strict=True):
+            curve = Polynomial(np.array(piece, float))(grid)
+            axes.plot(grid, curve, "--", color="0.55", linewidth=0.9)
+            axes.plot(grid[used], curve[used], zorder=3)
+        axes.axvline(float(knot), linestyle=":", linewidth=0.8)
+        axes.set(xlabel=story.x_label, ylabel=story.y_label)
+
+    q.figure("pieces", draw, size=(3.6, 2.1))
