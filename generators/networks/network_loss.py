@@ -1,0 +1,62 @@
+from collections.abc import Iterable
+
+import numpy as np
+
+from qbank.authoring import NON_NEGATIVE, Draft, Value, log, log10, mean, question, total
+
+OPEN_UNIT = (1e-6, 1 - 1e-6)  # at 0 or 1 a cross-entropy can be infinite
+
+
+@question(module=11, title="Loss functions for networks", points=5)
+def network_loss(q: Draft) -> None:
+    story = q.story()
+    reduction = q.option("reduction", ["mean", "sum"])
+    combine, other = (mean, total) if reduction == "mean" else (total, mean)
+
+    def ask_loss(id: str, terms: list[Value], slips: dict[str, Iterable[Value]]) -> Value:
+        wrong = {name: combine(slip) for name, slip in slips.items()} | {"reduction": other(terms)}
+        symbol, credit = f"L_{id[0].upper()}", {"reduction": 0.5}
+        return q.ask(id, combine(terms), symbol, within=NON_NEGATIVE, mistakes=wrong, credit=credit)
+
+    y = q.given_array("values", q.rng.uniform(*story.range, 4), "y_#", decimals=1)
+    n = len(y)
+    q.require(2 <= n <= 8, "values must hold 2 to 8 numbers")
+    errors = q.rng.choice([-1, 1], n) * q.rng.uniform(0.2, story.error, n)
+    f = q.given_array("fitted", y.astype(float) + errors, "f_#", decimals=1, shape=(n,))
+    ask_loss("quadratic", list((y - f) ** 2), {"absolute": abs(y - f)})
+
+    labels = q.input("labels", q.rng.permutation(n) % 2, within=(0, 1), shape=(n,))
+    drawn = q.rng.uniform(0.25, 0.95, n)
+    drawn = np.where(labels, drawn, 1 - drawn)
+    p = q.given_array("probabilities", drawn, "p_#", within=OPEN_UNIT, decimals=2, shape=(n,))
+    of_truth = [p[i] if labels[i] else 1 - p[i] for i in range(n)]
+    terms = [q.step(f"term{i}", -log(of_truth[i]), rf"\ell_{i + 1}") for i in range(n)]
+    slips: dict[str, Iterable[Value]] = {
+        "unflipped": [-log(entry) for entry in p],
+        "base-ten": [-log10(entry) for entry in of_truth],
+    }
+    binary = ask_loss("binary", terms, slips)
+    worst = q.decide("worst", dict(enumerate(terms, 1))) - 1
+
+    drawn_classes = q.rng.integers(1, 4, n)
+    classes = q.input("classes", drawn_classes, within=(1, 3), shape=(n,)) - 1
+    # Whole percentages that add up to 100 and lean towards the true class.
+    shares = [q.rng.dirichlet(1.5 + 2.5 * (np.arange(3) == k)) for k in classes]
+    drawn = np.array([q.rng.multinomial(91, share) + 3 for share in shares]) / 100
+    rows = q.given_array("softmax", drawn, "p_{#}", within=OPEN_UNIT, decimals=2, shape=(n, 3))
+    sums = rows.astype(float).sum(axis=1)
+    q.require(np.allclose(sums, 1, atol=0.011), "each row of softmax must add up to 1")
+    right = rows[np.arange(n), classes]
+    slips = {"base-ten": [-log10(entry) for entry in right]}
+    if any(right < rows.max(axis=1)):
+        slips["largest"] = [-log(max(row)) for row in rows]
+    ask_loss("categorical", [-log(entry) for entry in right], slips)
+
+    sure = q.pick([0.01, 0.02, 0.03, 0.04])
+    row = q.pick([i for i in range(n) if i != worst])
+    new = q.given("new", sure if labels[row] else 1 - sure, "p'", within=OPEN_UNIT, decimals=2)
+    term = q.step("new_term", -log(new if labels[row] else 1 - new), rf"\ell'_{row + 1}")
+    rise = term - terms[row]
+    revised = binary + (rise / n if reduction == "mean" else rise)
+    q.ask("revised", revised, "L'_B", within=NON_NEGATIVE, mistakes={"term-only": term})
+    q.show(terms=terms, row=row, n=n, truths=classes.tolist())

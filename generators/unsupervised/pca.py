@@ -1,0 +1,100 @@
+"""Principal components: the fit, R's printouts of it, the scree plot and the biplot."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from qbank.generators.shared.r_layout import lay_out_matrix
+from qbank.generators.shared.r_numbers import format_numbers
+
+_SUMMARY_ROWS = ("Standard deviation", "Proportion of Variance", "Cumulative Proportion")
+
+
+@dataclass(frozen=True)
+class Pca:
+    """The parts of R's prcomp object, with variances on n - 1."""
+
+    names: Sequence[str]
+    centre: NDArray[np.float64]
+    scale: NDArray[np.float64]
+    variances: NDArray[np.float64]
+    loadings: NDArray[np.float64]  # a row per variable, a column per component
+    scores: NDArray[np.float64]
+
+    @property
+    def proportions(self) -> NDArray[np.float64]:
+        return np.asarray(self.variances / self.variances.sum())
+
+
+def fit_pca(data: ArrayLike, names: Sequence[str], *, scaled: bool = True) -> Pca:
+    rows = np.asarray(data, float)
+    centre = rows.mean(axis=0)
+    scale = rows.std(axis=0, ddof=1) if scaled else np.ones(rows.shape[1])
+    centred = (rows - centre) / scale
+    _, singular, directions = np.linalg.svd(centred, full_matrices=False)
+    # The signs are free. Fixing them gives the same paper with any linear algebra library.
+    loadings = directions.T * np.where(directions[:, 0] < 0, -1, 1)
+    return Pca(names, centre, scale, singular**2 / (len(rows) - 1), loadings, centred @ loadings)
+
+
+def simulate_factors(
+    rng: np.random.Generator, n: int, weights: ArrayLike, noise: float
+) -> NDArray[np.float64]:
+    """Rows driven by hidden factors. `weights` has a row per variable and a column per factor."""
+    variables, factors = np.shape(weights)
+    signal = rng.normal(size=(n, factors)) @ np.transpose(weights)
+    return np.asarray(signal + rng.normal(0, noise, (n, variables)))
+
+
+def summary_printout(pca: Pca, *, proportions: bool = True) -> str:
+    """R's summary(), or only its row of standard deviations."""
+    rows = np.sqrt(pca.variances), pca.proportions.round(5), pca.proportions.cumsum().round(5)
+    shown = len(rows) if proportions else 1
+    columns = [
+        (f"PC{at}", format_numbers(column, 4)[:shown])
+        for at, column in enumerate(zip(*rows, strict=True), 1)
+    ]
+    return "Importance of components:\n" + lay_out_matrix(_SUMMARY_ROWS[:shown], columns)
+
+
+def loadings_printout(pca: Pca, components: int = 2, masked: tuple[int, int] | None = None) -> str:
+    """R's round(rotation[, 1:components], 3), with ? at the `masked` row and column."""
+    columns = [format_numbers(column.round(3)) for column in pca.loadings.T[:components]]
+    if masked:
+        columns[masked[1]][masked[0]] = "?"
+    return lay_out_matrix(pca.names, [(f"PC{at}", cells) for at, cells in enumerate(columns, 1)])
+
+
+def draw_scree(axes: Any, proportions: ArrayLike, top: float | None = None) -> None:
+    shares = np.asarray(proportions, float)
+    components = np.arange(1, len(shares) + 1)
+    axes.plot(components, shares, marker="o", markersize=3.5, clip_on=False)
+    axes.set(xticks=components, xlabel="Component", ylabel="Proportion of variance", ylim=(0, top))
+    axes.grid(axis="y")
+
+
+def draw_biplot(axes: Any, pca: Pca, labelled: Mapping[int, str] | None = None) -> None:
+    """The first two scores as points, and the loadings, all times one constant, as arrows."""
+    scores, loadings = pca.scores[:, :2], pca.loadings[:, :2]
+    # Arrows reach past the points, so that their names are clear of them.
+    radius = np.hypot(*scores.T).max()
+    tips = loadings * 1.1 * radius / np.median(np.hypot(*loadings.T))
+    for line in (axes.axhline, axes.axvline):
+        line(0, color="0.8", linewidth=0.6, zorder=0)
+    axes.plot(*scores.T, linestyle="none", marker="o", markersize=2.5, color="0.65")
+    arrows = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.003, "headwidth": 6}
+    axes.quiver(*np.zeros_like(tips.T), *tips.T, color="0.2", headlength=8, **arrows)
+    for name, tip in zip(pca.names, tips, strict=True):
+        x, y = tip / (np.hypot(*tip) or 1)
+        across = "left" if x > 0.15 else "right" if x < -0.15 else "center"
+        up = "bottom" if y > 0.6 else "top" if y < -0.6 else "center"
+        axes.annotate(name, tip, (2 * x, 2 * y), textcoords="offset points", ha=across, va=up)
+    ring = {"boxstyle": "circle,pad=0.12", "facecolor": "white", "linewidth": 0.7}
+    for row, label in (labelled or {}).items():
+        axes.text(*scores[row], label, ha="center", va="center", fontsize=8, bbox=ring)
+    reach = 1.18 * max(np.abs(tips).max(), radius)
+    axes.set(xlim=(-1.3 * reach, 1.3 * reach), ylim=(-reach, reach), xlabel="PC1", ylabel="PC2")
+    axes.set_aspect("equal")

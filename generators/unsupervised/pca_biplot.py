@@ -1,0 +1,112 @@
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qbank.authoring import Draft, question, sqrt, total
+from qbank.generators.unsupervised.pca import (
+    Pca,
+    draw_biplot,
+    fit_pca,
+    loadings_printout,
+    simulate_factors,
+    summary_printout,
+)
+
+RELATIONS = ("positive", "negative", "weak")
+
+
+@question(module=10, title="Loadings, scores and a biplot", points=6)
+def pca_biplot(q: Draft) -> None:
+    story = q.story()
+    names, p = story.names, len(story.names)
+    data = q.input("data", _simulate(q, story), shape=(None, p))
+    q.require(len(data) >= 10 and np.ptp(data, axis=0).all(), "data needs 10 rows that all vary")
+    pca = fit_pca(data, names)
+    m = q.option("component", [1, 2]) - 1
+
+    sizes = abs(pca.loadings[:, 1 - m]).round(3)
+    q.require(sum(sizes == sizes.max()) == 1, "two loadings tie for the largest")
+    signed = {"signed": names[pca.loadings[:, 1 - m].argmax()]}
+    q.choose("largest", names, names[sizes.argmax()], mistakes=signed)
+
+    j = q.pick(np.flatnonzero(abs(pca.loadings[:, m]) > 0.3).tolist())
+    column = pca.loadings[:, m].round(3)
+    phi = q.printed_array("phi", column, rf"\phi_{{#{m + 1}}}", decimals=3)
+    rest = np.delete(phi, j)
+    size = sqrt(1 - total(rest**2))
+    phi[j] = q.ask(
+        "loading",
+        size if column[j] > 0 else -size,
+        phi[j].symbol,
+        within=(-1, 1),
+        also=[column[j]],
+        mistakes={"sign": -size if column[j] > 0 else size, "no-root": 1 - total(rest**2)},
+        credit={"sign": 0.5},
+    )
+
+    k = q.integer(0, p - 1)
+    places = story.decimals[k]
+    drawn_z = q.rng.choice([-1, 1], p) * q.rng.uniform(0.3, 1.9, p)
+    centre = q.printed("centre", pca.centre[k], r"\bar x", decimals=places + 1)
+    spread = q.printed("spread", pca.scale[k], "s", decimals=places + 1)
+    x = q.given("x", pca.centre[k] + drawn_z[k] * pca.scale[k], decimals=places)
+    others = q.given_array("others", np.delete(drawn_z, k), decimals=1, shape=(p - 1,))
+    wrong = {"variance": (x - centre) / spread**2, "uncentred": x / spread}
+    own = q.ask("standardised", (x - centre) / spread, f"z_{k + 1}", mistakes=wrong)
+    z = np.array([*others[:k], own, *others[k:]])
+    other_phi = pca.loadings[:, 1 - m].round(3)
+    wrong = {"component": total(other_phi * z)}
+    q.ask("score", total(phi * z), rf"\text{{PC{m + 1}}}", decimals=2, mistakes=wrong)
+
+    q.match("correlations", _telling_pairs(q, pca, data), RELATIONS)
+
+    variable, sign = q.integer(0, p - 1), q.pick([1, -1])
+    rows = _telling_rows(q, pca, sign * data[:, variable], sign * pca.loadings[variable, :2])
+    letters = q.sample("ABCD")
+    q.choose("observation", "ABCD", letters[0], mistakes={"opposite": letters[1]})
+
+    labelled = dict(zip(rows, letters, strict=True))
+    q.figure("biplot", lambda axes: draw_biplot(axes, pca, labelled), size=(4.2, 3.3))
+    q.show(summary=summary_printout(pca), rotation=loadings_printout(pca, masked=(j, m)))
+    q.show(pca=pca, j=j, k=k, variable=variable, sign=sign, labelled=labelled, column=column)
+
+
+def _simulate(q: Draft, story: Any) -> NDArray[np.float64]:
+    """Two hidden factors. A variable's angle between them sets what it is correlated with."""
+    angles = np.radians(story.angles + q.rng.uniform(-5, 5, len(story.angles)))
+    weights = np.column_stack([np.cos(angles), np.sin(angles)])
+    standard = simulate_factors(q.rng, q.integer(40, 60), weights, q.uniform(0.25, 0.4, 2))
+    columns = (story.means + standard * story.deviations).T
+    return np.column_stack([c.round(d) for c, d in zip(columns, story.decimals, strict=True)])
+
+
+def _telling_pairs(q: Draft, pca: Pca, data: NDArray[np.float64]) -> dict[str, str]:
+    """Three pairs of variables, for which the angle between the arrows is clear and is right."""
+    arrows = pca.loadings[:, :2] / np.hypot(*pca.loadings[:, :2].T)[:, None]
+    cosines, correlations = arrows @ arrows.T, np.corrcoef(data.T)
+    pairs: dict[str, list[str]] = {relation: [] for relation in RELATIONS}
+    for i, j in combinations(range(len(arrows)), 2):
+        cosine, r, text = cosines[i, j], correlations[i, j], f"{pca.names[i]} and {pca.names[j]}"
+        q.prefer(cosine < 0.98, "two arrows overlap")
+        if abs(cosine) > 0.82 and r * np.sign(cosine) > 0.65:
+            pairs["positive" if r > 0 else "negative"].append(text)
+        elif abs(cosine) < 0.25 and abs(r) < 0.25:
+            pairs["weak"].append(text)
+    clear = [(text, relation) for relation, texts in pairs.items() for text in texts]
+    q.require(len(clear) >= 3, "the biplot shows fewer than three correlations clearly")
+    return dict(q.sample(clear, 3))
+
+
+def _telling_rows(
+    q: Draft, pca: Pca, values: NDArray[np.float64], arrow: NDArray[np.float64]
+) -> list[int]:
+    """Rows far out along `arrow`, against it and to each side. The first has the top value."""
+    x, y = arrow / np.hypot(*arrow)
+    along, across = pca.scores[:, :2] @ [x, y], pca.scores[:, :2] @ [-y, x]
+    directions = [(along, across), (-along, across), (across, along), (-across, along)]
+    rows = [int(np.argmax(forward - abs(sideways))) for forward, sideways in directions]
+    clear = along[rows[0]] > along[rows[1:]].max() + 1 and values[rows].argmax() == 0
+    q.require(clear and len(set(rows)) == 4, "no observation stands out along the arrow")
+    return rows
