@@ -55,9 +55,7 @@ def mark_question(question: QuestionKey, answers: Sequence[str], number: int = 1
             Mark(label, verdict, points, part.points, typed, part.expect.answer, note, mistake)
         )
         if verdict not in ("blank", "unreadable"):
-            entries = part.expect.entries(typed)
-            for quantity, entry in zip(part.expect.numbers(), entries, strict=True):
-                quantity.carry(entry, working)
+            part.expect.carry(typed, working)
     return marks
 
 

@@ -48,7 +48,7 @@ def tree_partition(q: Draft) -> None:
     centres = [q.pick([(a + b) / 2 for a, b in pairwise(marks)]) for marks in ticks.values()]
     case = dict(zip(box, q.input("point", centres, shape=(2,)), strict=True))
     q.require(not is_on_a_cut(tree, case), "the point lies on a cut")
-    q.ask("prediction", float(tree.leaf(case).label), r"\hat y", decimals=decimals)
+    q.ask("prediction", float(tree.leaf(case).label), r"\hat y", decimals=decimals, read_off=True)
 
     low, high = q.pick(list(pairwise(sorted(means))))
     middle = (low + high) / 2

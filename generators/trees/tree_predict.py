@@ -37,7 +37,7 @@ def tree_predict(q: Draft) -> None:
 
 def _ask_about_means(q: Draft, tree: Node, leaf: Node, other: Node) -> None:
     decimals = max(len(node.label.partition(".")[2]) for node in tree.leaves)
-    before = q.ask("prediction", float(leaf.label), r"\hat y", decimals=decimals)
+    before = q.ask("prediction", float(leaf.label), r"\hat y", decimals=decimals, read_off=True)
     after = q.printed("after", other.label, r"\hat y_{\text{new}}")
     # A pinned tree may lack the leaf sizes that the last part needs.
     points, wrong = 1 if leaf.size else 2, {"new-value": after, "sign": before - after}

@@ -63,9 +63,8 @@ class Kind(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, kw_only=
         """The named numbers in this answer, which later parts may build on."""
         return ()
 
-    def entries(self, typed: str) -> Sequence[str]:
-        """What was typed for each of `numbers`."""
-        return ()
+    def carry(self, typed: str, working: Working) -> None:
+        """Put what the student has for each of `numbers` into their working."""
 
     def formulas(self) -> Sequence[str]:
         """Every stored formula that refers to the question's named values."""

@@ -102,7 +102,6 @@ class Number(Kind):
         return (-math.inf if low is None else low) <= x <= (math.inf if high is None else high)
 
     def carry(self, typed: str, working: Working) -> None:
-        """Put what the student has for this number into their working."""
         working.record(self.name, self.value, self.bands[0])
         try:
             values = [reading.value for reading in self.read(typed)]
@@ -120,6 +119,3 @@ class Number(Kind):
 
     def numbers(self) -> Sequence["Number"]:
         return (self,)
-
-    def entries(self, typed: str) -> Sequence[str]:
-        return (typed,)

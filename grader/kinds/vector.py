@@ -99,10 +99,14 @@ class Vector(Kind):
     def numbers(self) -> Sequence[Number]:
         return self.components
 
-    def entries(self, typed: str) -> Sequence[str]:
+    def carry(self, typed: str, working: Working) -> None:
         try:
+            entries = self.split(typed)
             if self.up_to == "order":
-                return [repr(x) for x in self._candidates(typed)[0]]
-            return self.split(typed)
+                entries = [repr(x) for x in self._candidates(typed)[0]]
         except Unreadable:
-            return [""] * len(self.components)
+            entries = [""] * len(self.components)
+        for component, entry in zip(self.components, entries, strict=True):
+            component.carry(entry, working)
+            if self.up_to.endswith("multiple"):  # a multiple of whole numbers need not be whole
+                working.impossible.discard(component.name)

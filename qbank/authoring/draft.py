@@ -42,6 +42,7 @@ class PartDraft:
     answer: Answer | Callable[[Wording], Answer]  # options wait for the template's wording
     credit: Mapping[str, float] = field(default_factory=dict)
     hint: str = ""
+    read_off: bool = False
 
 
 class Draft(Quantities):
@@ -77,6 +78,7 @@ class Draft(Quantities):
         points: float = 1,
         within: Limits = ANYTHING,
         unit: str = "",
+        read_off: bool = False,
         also: Sequence[Operand] = (),
         mistakes: Mapping[str, Operand] | None = None,
         credit: Mapping[str, float] | None = None,
@@ -84,11 +86,14 @@ class Draft(Quantities):
         """Ask for a number. Use the result in later formulas, and follow-through comes free.
 
         `within` is what the quantity can possibly be; `also` holds other routes or values to
-        accept; `credit` gives a named mistake a share of the points.
+        accept; `credit` gives a named mistake a share of the points. With `read_off`, the task is
+        to find the number on the paper, so its standing there is no leak.
         """
         precision = Precision("figures", figures) if figures else Precision("decimals", decimals)
         value, number = self._answer(id, formula, symbol, precision, within, also, unit)
-        return self._add_number(id, value, number, points, mistakes, credit)
+        self._add_number(id, value, number, points, mistakes, credit)
+        self.parts[-1].read_off = read_off
+        return value
 
     def count(
         self,

@@ -141,4 +141,4 @@ def _part(draft: PartDraft, wording: PartWording) -> Part:
         why=wording.solution,
     )
     options = [listing.shown for listing in answer.listings]
-    return Part(key, wording.hint or draft.hint, options)
+    return Part(key, wording.hint or draft.hint, options, draft.read_off)

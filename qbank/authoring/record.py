@@ -19,6 +19,7 @@ class Part:
     key: PartKey
     hint: str
     options: Sequence[Options]  # one listing for a choice or selection; one per item for a matching
+    read_off: bool = False  # the task is to find the answer on the paper
 
     @property
     def lead(self) -> str:

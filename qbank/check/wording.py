@@ -42,11 +42,11 @@ def text_faults(question: Question) -> Iterator[str]:
 def printed_answers(question: Question) -> Iterator[str]:
     """The parts whose answer stands on the paper. That can be chance, unless it is frequent."""
     printed = set(re.findall(r"\d+\.?\d*(?<!\.)", " ".join(paper_texts(question))))
-    for part in question.key.parts:
-        answer = part.expect.answer.lstrip("-")
+    for part in question.parts:
+        answer = part.key.expect.answer.lstrip("-")
         figures = len(answer.replace(".", "").strip("0"))
-        if figures >= _LEAST_FIGURES_OF_A_LEAK and answer in printed:
-            yield part.id
+        if figures >= _LEAST_FIGURES_OF_A_LEAK and answer in printed and not part.read_off:
+            yield part.key.id
 
 
 def markup_faults(question: Question) -> Iterator[str]:

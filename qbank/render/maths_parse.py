@@ -157,7 +157,7 @@ class _Reader:
             items.append(node)
             if isinstance(node, Atom) and node.text in ("|", "‖") and not operand:
                 before = "open"  # the minus in |-3| is a sign
-            elif not isinstance(node, Space):
+            elif not (isinstance(node, Space) or (isinstance(node, Atom) and node.text.isspace())):
                 before = kind_of(node)
         return Row(tuple(items), display)
 

@@ -1,13 +1,13 @@
 """Whole pages, from the Jinja layouts in templates/pages."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from qbank.grader.errors import InputError
 from qbank.grader.kinds.options import ROMAN, is_lettered
@@ -25,13 +25,16 @@ class Typesetter:
     """Markdown as HTML, for a browser or for print. A figure that is not given becomes its alt."""
 
     def __init__(
-        self, figures: Mapping[str, "Figure"] | None = None, printed: bool = False
+        self,
+        figures: Mapping[str, "Figure"] | None = None,
+        printed: bool = False,
+        maths: Callable[[str, bool], str] = to_mathml,
     ) -> None:
         self.figures = figures or {}
-        self.printed = printed
-        maths = to_mathml
         if printed:
-            from qbank.render.maths_print import to_print_html as maths
+            from qbank.render.maths_print import to_print_html
+
+            maths = to_print_html
         self.target = markdown.Target(maths, self._figure)
 
     def block(self, text: str) -> Markup:
@@ -46,13 +49,17 @@ class Typesetter:
         first, rest = ("", html[3:]) if html.startswith("<p>") else ("</p>", html)
         return Markup(f'<p class="opening">{opening} {first}{rest}')
 
+    def source(self, name: str) -> str:
+        return self.figures[name].data_url
+
     def _figure(self, name: str, alt: str) -> str:
         if name not in self.figures:
             return Markup("<i>[Figure: {}]</i>").format(alt)
         figure = self.figures[name]
         width, height = (round(96 * inches) for inches in figure.size)
-        image = Markup('<img alt="{}" width="{}" height="{}" src="').format(alt, width, height)
-        return f'{image}{figure.data_url}" />'
+        # WeasyPrint reads the style, and learning platforms read the attributes.
+        size = f'width="{width}" height="{height}" style="width: {width}px"'
+        return f'<img alt="{escape(alt)}" {size} src="{self.source(name)}" />'
 
 
 @cache
