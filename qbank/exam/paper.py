@@ -58,6 +58,11 @@ class Exam:
         self.template_folders = catalogue.template_folders
         self.slots = plan(blueprint, catalogue, seed)
 
+    @property
+    def code(self) -> str:
+        """The same for every run that makes these questions, whoever sits them."""
+        return variant_code(self.seed, [(s.entry.id, s.points, s.redraws) for s in self.slots])
+
     def paper(self, student: Student | None = None, attempt: int = 0) -> Paper:
         """A later `attempt` gives another paper, for when the first equals somebody else's."""
         who = student.id if student else ""

@@ -70,8 +70,7 @@ def write_exam(
             require_pdf()
         except PdfUnavailable as error:
             names, pdf_error = parse_formats({*names, "html"} - {"pdf"}), error
-    choices = [(slot.entry.id, slot.points, slot.redraws) for slot in exam.slots]
-    fingerprint = variant_code(exam.seed, bool(students), choices)
+    fingerprint = variant_code(exam.code, bool(students))
 
     with staging_folder(folder) as staging:
         stored = _stored_key(folder, fingerprint, force)

@@ -1,0 +1,2 @@
+<question type="category"><category><text>$course$/top/{{ path | join("/") }}</text></category></question>
+
