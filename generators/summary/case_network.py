@@ -1,0 +1,39 @@
+"""The neural network of a supervised case."""
+
+import warnings
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+
+from qbank.authoring import Draft, total
+from qbank.generators.networks.counting import layer_parameters
+from qbank.generators.shared.r_variables import Floats
+from qbank.generators.summary.case_data import CaseData
+
+_WEIGHT_DECAY, _ITERATIONS = 2, 50
+
+
+def network_stage(q: Draft, data: CaseData) -> Floats:
+    """Two points. Returns the predictions or the probabilities for the test set."""
+    drawn = [q.integer(8, 16), q.integer(3, 6)]
+    hidden = q.input("hidden", drawn, within=(1, 100), shape=[2])
+    widths = q.printed_array("widths", [len(data.names), *hidden, 1])
+    wrong = {"no-bias": total(layer_parameters(widths, bias=False))}
+    q.count("parameters", total(layer_parameters(widths)), "P", points=2, mistakes=wrong)
+
+    x, y = data.x, data.y
+    train, test = ((rows - x.mean(axis=0)) / x.std(axis=0) for rows in (x, data.test_x))
+    settings = {
+        "hidden_layer_sizes": hidden,
+        "solver": "lbfgs",
+        "alpha": _WEIGHT_DECAY,
+        "max_iter": _ITERATIONS,
+        "random_state": q.integer(0, 2**31),
+    }
+    # Training is stopped early on purpose.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        if data.study.response.share is not None:
+            return np.asarray(MLPClassifier(**settings).fit(train, y).predict_proba(test)[:, 1])
+        model = MLPRegressor(**settings).fit(train, (y - y.mean()) / y.std())
+    return np.asarray(y.mean() + y.std() * model.predict(test))
