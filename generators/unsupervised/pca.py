@@ -11,6 +11,7 @@ from qbank.generators.shared.r_layout import lay_out_matrix
 from qbank.generators.shared.r_numbers import format_numbers
 
 _SUMMARY_ROWS = ("Standard deviation", "Proportion of Variance", "Cumulative Proportion")
+_LETTER_WIDTH = 0.042  # as a share of half the width of a biplot
 
 
 @dataclass(frozen=True)
@@ -96,5 +97,7 @@ def draw_biplot(axes: Any, pca: Pca, labelled: Mapping[int, str] | None = None) 
     for row, label in (labelled or {}).items():
         axes.text(*scores[row], label, ha="center", va="center", fontsize=8, bbox=ring)
     reach = 1.18 * max(np.abs(tips).max(), radius)
-    axes.set(xlim=(-1.3 * reach, 1.3 * reach), ylim=(-reach, reach), xlabel="PC1", ylabel="PC2")
+    room = [max(0.4, 1 - _LETTER_WIDTH * len(name)) for name in pca.names]
+    width = max(1.3 * reach, *abs(tips[:, 0]) / room)
+    axes.set(xlim=(-width, width), ylim=(-reach, reach), xlabel="PC1", ylabel="PC2")
     axes.set_aspect("equal")

@@ -68,7 +68,7 @@ def pca_biplot(q: Draft) -> None:
     q.choose("observation", "ABCD", letters[0], mistakes={"opposite": letters[1]})
 
     labelled = dict(zip(rows, letters, strict=True))
-    q.figure("biplot", lambda axes: draw_biplot(axes, pca, labelled), size=(4.2, 3.3))
+    q.figure("biplot", lambda axes: draw_biplot(axes, pca, labelled), size=(4.8, 3.3))
     q.show(summary=summary_printout(pca), rotation=loadings_printout(pca, masked=(j, m)))
     q.show(pca=pca, j=j, k=k, variable=variable, sign=sign, labelled=labelled, column=column)
 

@@ -13,7 +13,8 @@ DISTINCT = 0.08  # two scree plots differ by this much at some component
 @question(module=10, title="Variance explained by principal components", points=5)
 def pca_variance(q: Draft) -> None:
     story = q.story()
-    shown = q.option("shown", ["deviations", "eigenvalues"])
+    forms = ["deviations", "eigenvalues"]
+    shown = q.option("shown", [form for form in forms if form in q.pins] or forms)
     drawn = _simulated_variances(q, story)
     drawn = np.sqrt(drawn) if shown == "deviations" else drawn
     symbol = "s_{#}" if shown == "deviations" else r"\lambda_{#}"
@@ -68,7 +69,8 @@ def pca_variance(q: Draft) -> None:
         size=(6.0, 1.9),
         panels=(1, 3),
     )
-    q.show(p=p, printed=printed, variances=numbers, shares=shares)
+    width = max(len(str(entry)) for entry in printed)
+    q.show(p=p, line=" ".join(str(entry).rjust(width) for entry in printed), shares=shares)
 
 
 def _simulated_variances(q: Draft, story: Any) -> NDArray[np.float64]:
