@@ -78,5 +78,6 @@ def _draw(axes: Any, points: Values, x: Values, reach: float) -> None:
     scatter(axes, *points.T)
     number_points(axes, points)
     axes.margins(0.1)
+    axes.locator_params(integer=True)
     axes.set_aspect("equal", adjustable="datalim")
     axes.set(xlabel="Predictor 1", ylabel="Predictor 2")

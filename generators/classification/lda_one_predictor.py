@@ -11,7 +11,9 @@ from qbank.generators.shared.plots import LINE_STYLES
 @question(module=4, title="Discriminant analysis with one predictor", points=5)
 def lda_one_predictor(q: Draft) -> None:
     story = story_unless_pinned(q, "means", "variances", "x")
-    sizes = q.sample([q.integer(8, 16), q.integer(22, 40)])
+    sizes = [q.integer(8, 16), q.integer(22, 40)]
+    if not story.first_is_rare:
+        sizes = q.sample(sizes)
     counts = q.given_array("counts", sizes, "n_{#}", within=(2, None), shape=(2,))
     centres = np.array(story.means) + story.sd * q.rng.uniform(-0.3, 0.3, 2)
     means = q.given_array("means", centres, r"\mu_{#}", decimals=1, shape=(2,))

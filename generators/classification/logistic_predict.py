@@ -29,7 +29,9 @@ def logistic_predict(q: Draft) -> None:
     threshold = q.given("threshold", min(max(nearby, 0.05), 0.95), "c", within=_OPEN_UNIT)
     q.decide("class", {1: p, 0: threshold})
 
-    step = q.given("step", round_step(q, second.width), r"\Delta")
+    rise = round_step(q, second.width)
+    # Step down where a step up would leave the range, as for a humidity above 100 per cent.
+    step = q.given("step", rise if x[1] + rise <= second.range[1] else -rise, r"\Delta")
     wrong = {"added": p + step * b[2], "odds-ratio": p * exp(step * b[2])}
     q.ask("after", sigmoid(eta + step * b[2]), r"\hat p'", within=PROBABILITY, mistakes=wrong)
 

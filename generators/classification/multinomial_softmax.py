@@ -13,7 +13,8 @@ def multinomial_softmax(q: Draft) -> None:
     drawn = np.column_stack([intercepts, slopes])
     # With a baseline, class 3 has no row: all its coefficients are zero.
     drawn = drawn[:2] - drawn[2] if coding == "baseline" else drawn
-    beta = q.given_array("coefficients", drawn, r"\beta_{#}", decimals=2, shape=drawn.shape)
+    symbols = [[rf"\beta_{{{k + 1}{j}}}" for j in range(3)] for k in range(len(drawn))]
+    beta = q.given_array("coefficients", drawn, symbols, decimals=2, shape=drawn.shape)
     x = q.given_array("x", [float(q.integer(*span)) for span in story.ranges], shape=(2,))
 
     formulas = [row[0] + row[1] * x[0] + row[2] * x[1] for row in beta]

@@ -39,11 +39,11 @@ def lm_intervals(q: Draft) -> None:
     level = q.input("level", q.pick([90, 95, 95, 99]), within=(50, 99))
     t = q.printed("t", stdtrit(int(n) - 2, 0.5 + level / 200), "t", decimals=3)
 
-    decimals = min(places(float(rse), 3), 10)
-    fitted = q.ask("prediction", b0 + b1 * new, r"\hat y_0", decimals=decimals)
+    decimals, unit = min(places(float(rse), 3), 10), study.response.unit
+    fitted = q.ask("prediction", b0 + b1 * new, r"\hat y_0", decimals=decimals, unit=unit)
     wrong = {"at-the-mean": rse / sqrt(n), "no-root": rse * (1 / n + (new - x_bar) ** 2 / sxx)}
     se = rse * sqrt(1 / n + (new - x_bar) ** 2 / sxx)
-    se = q.ask("se", se, r"\mathrm{SE}", figures=3, within=POSITIVE, mistakes=wrong)
+    se = q.ask("se", se, r"\mathrm{SE}", figures=3, within=POSITIVE, unit=unit, mistakes=wrong)
 
     def around(margin: Value) -> list[Value]:
         return [fitted - margin, fitted + margin]

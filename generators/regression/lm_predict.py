@@ -1,5 +1,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from math import inf
 
 from qbank.authoring import POSITIVE, Draft, Value, product, question, total
@@ -20,6 +21,8 @@ class _Model:
     versus: str  # that of the group to compare with; empty for the reference
     step: float = 1
     span: tuple[float, float] = (-inf, inf)
+    x_unit: str = ""
+    unit: str = ""  # of the response
     b: dict[frozenset[str], Value] = field(default_factory=dict)
 
     def effect(self, case: Mapping[str, Value | int], *of: str) -> Value | int:
@@ -36,6 +39,7 @@ class _Model:
 def lm_predict(q: Draft) -> None:
     model = _pinned(q) if "coefficients" in q.pins else _simulated(q)
     x, group, versus = model.x, model.group, model.versus
+    ask_response = partial(q.ask, unit=model.unit)
     for at, (term, number) in enumerate(model.coefficients.items()):
         names = frozenset(() if term.strip("()") == "Intercept" else term.split(":"))
         model.b[names] = q.printed(f"b{at}", number, rf"\hat\beta_{{{at}}}")
@@ -55,19 +59,21 @@ def lm_predict(q: Draft) -> None:
     additive = _Model({}, {}, x, group, versus, b={n: b for n, b in model.b.items() if len(n) < 2})
     interacts = len(additive.b) < len(model.b)
     wrong = {"no-interaction": additive.effect(case)} if interacts else {}
-    prediction = q.ask("prediction", model.effect(case), r"\hat y", figures=4, mistakes=wrong)
+    prediction = ask_response(
+        "prediction", model.effect(case), r"\hat y", figures=4, mistakes=wrong
+    )
 
     extra = model.effect(case, x, group)
     wrong = {"reference-slope": main(x), "interaction-alone": extra} if extra else {}
     slope = q.ask("slope", model.effect(case, x), figures=3, mistakes=wrong)
     step = q.given("step", float(model.step), r"\Delta", within=POSITIVE)
     wrong = {"reference-slope": step * main(x)} if extra else {}
-    q.ask("change", step * slope, figures=3, mistakes=wrong)
+    ask_response("change", step * slope, figures=3, mistakes=wrong)
 
     wrong = {"reversed": -gap(case)}
     if extra:
         wrong["main-effect"] = main(group) - main(versus)
-    difference = q.ask("difference", gap(case), figures=3, mistakes=wrong)
+    difference = ask_response("difference", gap(case), figures=3, mistakes=wrong)
 
     at_zero, closing = gap(case | {x: 0}), gap(case, x)
     crosses = bool(closing) and model.span[0] < -at_zero / closing < model.span[1]
@@ -76,10 +82,11 @@ def lm_predict(q: Draft) -> None:
         == "other"
     ):
         also = [model.effect(other)]
-        q.ask("other", prediction - difference, r"\hat y'", figures=4, also=also)
+        ask_response("other", prediction - difference, r"\hat y'", figures=4, also=also)
     else:
         q.require(closing, "the two groups have the same slope, so their lines never cross")
-        q.ask("crossing", -at_zero / closing, figures=3, mistakes={"sign": at_zero / closing})
+        wrong = {"sign": at_zero / closing}
+        q.ask("crossing", -at_zero / closing, figures=3, unit=model.x_unit, mistakes=wrong)
     q.show(model=model, at_zero=at_zero, closing=closing)
 
 
@@ -104,6 +111,8 @@ def _simulated(q: Draft) -> _Model:
         "" if other == levels[0] else factor.name + other,
         round_step(q, x.width),
         (x.range[0], x.range[1]),
+        x.unit,
+        study.response.unit,
     )
 
 

@@ -35,7 +35,8 @@ def lm_printout(q: Draft) -> None:
     elif follow_up == "change":
         step, slope = pick_change(q, reading, term).step, reading["estimate", term]
         wrong = {"one-unit": slope} if step != 1 else {}
-        q.ask("change", step * slope, r"\text{change}", figures=3, mistakes=wrong)
+        unit = reading.source.study.response.unit if reading.source.study else ""
+        q.ask("change", step * slope, r"\text{change}", figures=3, unit=unit, mistakes=wrong)
     else:
         also = [reading.fact("rss") / df]
         q.ask("variance", rse**2, r"\hat\sigma^2", figures=4, within=POSITIVE, also=also)

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -28,10 +29,10 @@ def transformed_response(q: Draft) -> None:
 
     z = q.ask("transformed", b[0] + b[1] * x[0] + b[2] * x[1], r"\hat z", figures=5)
     wrong = {"base-ten": 10**z} if logged else {"not-squared": -1 / z, "not-inverted": z**2}
-    y = q.ask("prediction", back(z), r"\hat y", figures=4, within=POSITIVE, mistakes=wrong)
+    ask_response = partial(q.ask, figures=4, within=POSITIVE, unit=study.response.unit)
+    y = ask_response("prediction", back(z), r"\hat y", mistakes=wrong)
     wrong = {"added-outside": y + step * b[1]}
-    after = back(z + step * b[1])
-    after = q.ask("after", after, r"\hat y'", figures=4, within=POSITIVE, mistakes=wrong)
+    after = ask_response("after", back(z + step * b[1]), r"\hat y'", mistakes=wrong)
 
     also = [exp(step * b[1])] if logged else []
     wrong = {"step-outside": step * exp(b[1])} if logged else {"as-log": exp(step * b[1])}

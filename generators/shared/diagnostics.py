@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtrit
 
 from qbank.authoring import Draft
 from qbank.generators.shared.models import LmFit
@@ -32,7 +32,8 @@ def faulty_errors(q: Draft, signal: Floats, fault: str) -> Floats:
         elif fault == "funnel":
             errors *= np.maximum(0.1, 0.9 + 0.48 * position)
         elif fault == "heavy":
-            errors = 0.6 * q.rng.standard_t(2.5, n)
+            # Evenly spaced quantiles, with a little noise, fill both tails alike.
+            errors = 0.6 * q.rng.permutation(stdtrit(2.5, (np.arange(n) + 0.5) / n)) + 0.2 * errors
         elif fault == "skew":
             errors = q.rng.exponential(size=n) - 1
         if _plain_fault(signal, errors - errors.mean()) == fault:
@@ -57,9 +58,12 @@ def _plain_fault(fitted: Floats, residuals: Floats) -> str | None:
         return None
     # Each tail is measured against the quartile line, as on the Q-Q plot.
     ordered, normal, line = _quantiles(e)
-    tails = np.array([-(ordered - line)[:4].mean(), (ordered - line)[-4:].mean()])
-    tails /= (line[-1] - line[0]) / (normal[-1] - normal[0])
-    if tails.min() > 1.3 and tails.max() < 1.7 * tails.min() and np.abs(e).max() < 5.5:
+    gaps = (ordered - line) * (normal[-1] - normal[0]) / (line[-1] - line[0])
+    ends = np.array([-gaps[:4], gaps[-4:]])
+    tails = ends.mean(axis=1)
+    # A tail that rests on one stray point would let the other tail pass for skew.
+    both_long = tails.min() > 1.3 and ends.min() > 0.8
+    if both_long and tails.max() < 1.7 * tails.min() and np.abs(e).max() < 5.5:
         return "heavy"
     if tails[0] < -0.8 and tails[1] > 1.1:
         return "skew"

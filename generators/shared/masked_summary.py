@@ -201,7 +201,7 @@ def _ask_in_lm_footer(r: Reading, cell: str) -> None:
         wrong = {"no-df": r2 / (1 - r2)}
         if r.has_intercept:
             wrong["with-intercept"] = (r2 / r.k) / ((1 - r2) / df)
-        formula = (r2 / p) / ((1 - r2) / df)
+        formula = r2 / (1 - r2) * (df / p)
         r.ask(cell, formula, *routes, figures=4, within=NON_NEGATIVE, mistakes=wrong)
 
 

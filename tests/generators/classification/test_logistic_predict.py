@@ -3,6 +3,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from qbank.grader.errors import InputError
+from qbank.render.text import question_text
 from support.questions import answers, drawn, many, worked
 
 
@@ -31,3 +32,8 @@ def test_published_problem():
 def test_flat_curve_is_explained():
     with pytest.raises(InputError, match="first slope is 0"):
         drawn("logistic-predict", coefficients=[-1, 0, 0.5])
+
+
+def test_humidity_stays_below_100_per_cent():
+    icy = [q.inputs for q in many("logistic-predict", 200) if "humidity" in question_text(q)]
+    assert icy and all(given["x"][1] + given["step"] < 100 for given in icy)

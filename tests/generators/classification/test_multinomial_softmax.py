@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from support.questions import answers, many
+from qbank.render.text import question_text
+from support.questions import answers, drawn, many
 
 
 def model_with(coefficients):
@@ -27,3 +28,8 @@ def test_agrees_with_scikit_learn():
         assert got["log-odds"] == pytest.approx(np.log(odds[0]))
         assert got["recoded"] == pytest.approx(np.log(odds[1] / odds[0]))
         assert got["factor"] == pytest.approx(odds[2] / odds[0])
+
+
+def test_working_numbers_the_coefficients_as_the_statement_does():
+    question = drawn("multinomial-softmax", target=2, predictor=2)
+    assert "β₂₂ - β₁₂" in question_text(question, solution=True)

@@ -2,7 +2,7 @@ import pytest
 
 from qbank.grader.errors import InputError
 from support.fits import R_FRAME, found, many_with_fits
-from support.questions import answers, drawn, worked
+from support.questions import accepts, answers, drawn, many, worked
 from support.r import needs_r, run_r
 
 SCRIPT = """
@@ -63,3 +63,9 @@ def test_published_prediction():
 def test_incomplete_case_is_explained():
     with pytest.raises(InputError, match="exactly these: a, g"):
         drawn("lm-predict", coefficients={"a": 1, "g": 2}, new={"a": 3}, x="a", group="g")
+
+
+def test_an_answer_may_carry_the_unit_of_the_response():
+    for question in many("lm-predict", 12):
+        unit = found(r"Meaning[^(]+\((.+)\)", question)
+        assert accepts(question, "prediction", f"{answers(question)['prediction']:.4g} {unit}")
