@@ -23,14 +23,12 @@ def cv_leakage(q: Draft) -> None:
     q.input("k", q.pick([5, 8, 10]), within=(2, 20))
     q.show(steps=steps, grouped=grouped, n=10 * q.integer(24, 60), kept=5 * q.integer(2, 8))
 
-    numbers = range(1, len(steps) + 1)
-    q.choose(
-        "step",
-        numbers,
-        steps.index(leak) + 1,
-        points=2,
-        mistakes={"harmless": steps.index("transform") + 1},
-    )
+    number = {step: at for at, step in enumerate(steps, 1)}
+    # Copies leak only because the split parts them, so either step can fairly be blamed.
+    blamed = [leak, "split"] if leak == "oversampling" else [leak]
+    slips = {"harmless": number["transform"], "inner": number["tuning"]}
+    q.choose("step", number.values(), [number[step] for step in blamed], points=2, mistakes=slips)
+    q.show(number=number)
     also_works = "whole-groups" if leak == "oversampling" else None
     useless = q.sample([fix for fix in REPAIRS if fix not in (LEAKS[leak], also_works)], 3)
     wrong = {fix: fix for fix in useless if fix not in LEAKS.values()}

@@ -16,7 +16,8 @@ def glmnet_printout(q: Draft) -> None:
     n = q.input("n", q.integer(70, 160), within=(30, 1000))
     z = simulation.correlated_predictors(q.rng, n, p, most=0.45)
     effects = simulation.scattered(q.rng, [1, 0.7, 0.5, 0.17], p) * signs
-    x, y = means + z * spreads, story.mean + simulation.response(q.rng, z, effects, story.noise)
+    y = story.mean + simulation.response(q.rng, z, effects, story.noise)
+    x = means + simulation.with_signs(z, y, signs) * spreads
     cv, data = cv_lasso(x, y, draw_folds(q.rng, n)), Samples(x, y)
     dense = data.in_original_units(ridge(data, np.array([0, q.uniform(0.3, 0.6, 2)])))[0]
     exact = np.vstack([dense, cv.coefficients[[cv.best, cv.one_se]]])

@@ -28,7 +28,7 @@ def model_count(q: Draft) -> None:
     if restriction == "forced":
         q.count("forced", everything / 2**m, "N", mistakes={"subtracted": everything - 2**m})
     elif restriction == "stopped":
-        added = [p, *(p - i for i in range(1, int(m)))]
+        added = [p, *(q.step(f"tried{i}", p - i, f"(p - {i})") for i in range(1, int(m)))]
         q.count("stopped", total([1, *added]), "N", mistakes={"same-pool": 1 + m * p})
     else:
         sizes = [binomial(p, size) for size in range(int(m) + 1)]

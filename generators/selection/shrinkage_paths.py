@@ -27,6 +27,7 @@ def shrinkage_paths(q: Draft) -> None:
     x = simulation.correlated_predictors(q.rng, n, len(names), most=0.5)
     effects = simulation.scattered(q.rng, [1.1, 0.6, 0.4, 0.2], len(names)) * signs
     y = simulation.response(q.rng, x, effects, noise=q.uniform(1.5, 4, 1))
+    x = simulation.with_signs(x, y, signs)
     data, lambdas = Samples(x, y), np.exp(PATH_LOGS)
     paths = {"lasso": lasso(data, lambdas)[0], "ridge": ridge(data, lambdas)[0]}
     sizes = np.abs(paths["lasso"]) / np.ptp(paths["lasso"])
@@ -58,6 +59,7 @@ def shrinkage_paths(q: Draft) -> None:
     margin = np.abs(fit.error[: fit.best] - fit.limit).min(initial=np.inf) / height
     q.require(0 < fit.one_se < fit.best and margin > VISIBLE * 0.8, "the rule's choice is unclear")
     q.require(fit.kept(fit.best), "the best fit has no predictors")
+    q.prefer(fit.best < len(cv_logs) - 1, "the lowest error is at the edge of the grid")
     chosen, best = (constant(cv_logs[row]) for row in (fit.one_se, fit.best))
     wrong = {"minimum": exp(best), "logarithm": chosen, "base-ten": 10**chosen}
     q.ask("one-se", exp(chosen), r"\lambda", within=POSITIVE, mistakes=wrong)

@@ -24,6 +24,15 @@ def response(rng: np.random.Generator, x: Array, effects: Array, noise: float = 
     return np.asarray(noise * (x @ effects + rng.normal(size=len(x))))
 
 
+def with_signs(x: Array, y: Array, signs: ArrayLike) -> Array:
+    """`x` with columns mirrored so that the least-squares slopes have the given `signs`.
+
+    Noise would otherwise give an idle predictor a slope that contradicts the story.
+    """
+    slopes = np.linalg.lstsq(x - x.mean(axis=0), y)[0]
+    return np.asarray(x * np.sign(slopes) * np.asarray(signs))
+
+
 def with_stand_in(rng: np.random.Generator, x: Array, effects: Array, blur: float) -> Array:
     """`x` with an idle predictor replaced by a noisy sum of the two strongest.
 

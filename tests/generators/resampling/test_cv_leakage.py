@@ -32,6 +32,14 @@ def test_exactly_one_printed_step_leaks():
         assert repair in got["repair"]
 
 
+def test_the_split_may_be_blamed_only_where_it_parts_copies():
+    for question in many("cv-leakage", 100):
+        text = question_text(question)
+        [(step, _)] = leaks_in_the_printed_steps(text)
+        parted = re.findall(r"^\d\. Add copies.*\s+(\d)\. Assign", text, re.MULTILINE)
+        assert set(question.key.parts[0].expect.right) == {step, *parted}
+
+
 def test_grouped_folds_are_not_a_wrong_option_where_they_would_keep_copies_together():
     for question in many("cv-leakage", leak="oversampling"):
         assert "more than one of them" not in question_text(question)

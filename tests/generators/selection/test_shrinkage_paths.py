@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from sklearn.linear_model import LinearRegression
 
 from support.questions import answers
 from support.r import needs_r, run_r
@@ -35,6 +36,15 @@ def plotted(question, at):
         curves = [line.get_data() for line in axes.lines if len(line.get_xdata()) > 2]
         heights[axes.get_title()] = [y[np.abs(x - at).argmin()] for x, y in curves]
     return [text.get_text() for text in panels[0].texts], heights
+
+
+def test_the_slopes_have_the_signs_that_the_story_expects():
+    rising, falling = {"weight", "salt", "traffic", "compost", "rating"}, {"frost", "price", "wind"}
+    for question, case in zip(*with_data("shrinkage-paths", 15), strict=True):
+        names, _ = plotted(question, 0)
+        slopes = dict(zip(names, LinearRegression().fit(case["x"], case["y"]).coef_, strict=True))
+        assert all(slopes[name] > 0 for name in rising & slopes.keys())
+        assert all(slopes[name] < 0 for name in falling & slopes.keys())
 
 
 @needs_r
