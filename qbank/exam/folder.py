@@ -14,6 +14,7 @@ from qbank.grader.errors import InputError
 from qbank.grader.files import replace_file
 
 _HALVES = ("key", "paper")  # the key arrives first: a paper without one could not be marked
+_SCRATCH = "pieces"
 _KEY = "key/key.json"
 _CHECKSUMS = "key/.checksums.json"
 
@@ -29,13 +30,18 @@ def staging_folder(folder: Path) -> Iterator[Path]:
             shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
         staging = home / f"{prefix}.qgen-partial-{os.getpid()}"
         try:
-            for half in _HALVES:
-                (staging / half).mkdir(parents=True)
+            for name in (*_HALVES, _SCRATCH):
+                (staging / name).mkdir(parents=True)
             yield staging
         finally:
             shutil.rmtree(staging, ignore_errors=True)
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror or error}") from error
+
+
+def scratch_folder(staging: Path) -> Path:
+    """Where a format keeps its pieces. It is never published."""
+    return staging / _SCRATCH
 
 
 def is_occupied(folder: Path) -> bool:
@@ -55,6 +61,7 @@ def set_aside(folder: Path) -> Path:
 
 def publish(staging: Path, folder: Path) -> tuple[list[Path], list[Path]]:
     """Move the files in. Return those written, and those kept because the user edited them."""
+    shutil.rmtree(scratch_folder(staging))
     files = sorted(path for path in staging.rglob("*") if path.is_file())
     fresh = {path.relative_to(staging).as_posix(): _checksum(path) for path in files}
     if not is_occupied(folder):

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from qbank.authoring.record import Part, Question
 from qbank.exam.paper import Exam, Paper
-from qbank.export import package
 from qbank.export.changes import Change, changes_in, describe
 from qbank.export.fields import (
     Field,
@@ -20,6 +19,7 @@ from qbank.export.fields import (
     form_of,
     menu_per_item,
 )
+from qbank.export.package import Package
 from qbank.export.wording import PlatformTypesetter, render_xml
 from qbank.grader.kinds import Matching
 
@@ -57,6 +57,7 @@ class _Piece:
 
 
 def write_paper(paper: Paper, folder: Path) -> _Piece:
+    package = Package(folder, "canvas")
     piece = _Piece(paper.code, paper.student.id if paper.student else "", [], [], [])
     for number, question in enumerate(paper.questions, 1):
         forms = [_form(part) for part in question.parts]
@@ -66,12 +67,13 @@ def write_paper(paper: Paper, folder: Path) -> _Piece:
         piece.questions.append(
             [render_xml("canvas-item.xml", paper, item=item, **context) for item in items]
         )
-        piece.images.extend(package.add_images(folder / "canvas", set.files))
+        piece.images.extend(package.add_images(set.files))
         piece.changes.extend(changes_in(number, question, forms))
     return piece
 
 
 def finish(exam: Exam, pieces: Sequence[_Piece], folder: Path) -> list[str]:
+    package = Package(folder, "canvas")
     notes = describe("Canvas", (change for piece in pieces for change in piece.changes))
     # Canvas draws every item by itself, so a question of several items cannot be drawn whole.
     drawn = all(len(items) == 1 for piece in pieces for items in piece.questions)
@@ -86,12 +88,12 @@ def finish(exam: Exam, pieces: Sequence[_Piece], folder: Path) -> list[str]:
         context = {"id": id, "title": quizzes[id], "groups": groups, "about": exam.blueprint}
         for name, file in (("canvas-quiz.xml", id), ("canvas-settings.xml", "assessment_meta")):
             text = render_xml(name, exam, **context)
-            package.add(folder / "canvas", f"{id}/{file}.xml", text.encode())
+            package.add(f"{id}/{file}.xml", text.encode())
     images = [image for piece in pieces for image in piece.images]
     manifest = render_xml(
         "canvas-manifest.xml", exam, code=exam.code, quizzes=quizzes, images=images
     )
-    package.close(folder / "canvas", manifest, folder / "key" / "canvas.zip")
+    package.close(manifest)
     if len(quizzes) > 1:
         notes.append(
             f"Canvas cannot draw linked parts together, so each of the {len(quizzes)} variants "

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from qbank.authoring.record import Question
+from qbank.exam.folder import scratch_folder
 from qbank.exam.paper import Exam, Paper
 from qbank.export.changes import Change, changes_in, describe
 from qbank.export.fields import Field, Form, NumberField, OptionField, by_hand, form_of
@@ -33,7 +34,7 @@ def write_paper(paper: Paper, folder: Path) -> _Piece:
     piece = _Piece([], [])
     for number, question in enumerate(paper.questions, 1):
         forms = _forms(question)
-        piece.questions.append(folder / f"moodle-{paper.code}-{number}")
+        piece.questions.append(scratch_folder(folder) / f"moodle-{paper.code}-{number}")
         piece.questions[-1].write_bytes(_question(paper, question, forms).encode())
         piece.changes.extend(changes_in(number, question, forms))
     return piece
@@ -48,7 +49,6 @@ def finish(exam: Exam, pieces: Sequence[_Piece], folder: Path) -> list[str]:
             file.write(render_xml("moodle-category.xml", exam, path=path).encode())
             for piece in pieces:
                 file.write(piece.questions[at].read_bytes())
-                piece.questions[at].unlink()
         file.write(b"</quiz>\n")
     return describe("Moodle", (change for piece in pieces for change in piece.changes))
 

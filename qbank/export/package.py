@@ -1,29 +1,37 @@
-"""An IMS content package: files that workers put into a folder, zipped with a manifest."""
+"""An IMS content package: files that workers put aside, zipped with a manifest."""
 
-import shutil
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from lxml import etree
 
-def add(folder: Path, name: str, data: bytes) -> None:
-    (folder / name).parent.mkdir(parents=True, exist_ok=True)
-    (folder / name).write_bytes(data)
-
-
-def add_images(folder: Path, images: Mapping[str, bytes]) -> list[str]:
-    """Returns their paths in the package."""
-    for name, data in images.items():
-        add(folder, f"images/{name}", data)
-    return [f"images/{name}" for name in images]
+from qbank.exam.folder import scratch_folder
 
 
-def close(folder: Path, manifest: str, target: Path) -> None:
-    add(folder, "imsmanifest.xml", manifest.encode())
-    with zipfile.ZipFile(target, "w") as archive:
-        for path in sorted(path for path in folder.rglob("*") if path.is_file()):
-            # With no date, the same exam gives the same bytes.
-            entry = zipfile.ZipInfo(path.relative_to(folder).as_posix())
-            method = zipfile.ZIP_STORED if path.suffix == ".png" else zipfile.ZIP_DEFLATED
-            archive.writestr(entry, path.read_bytes(), method, compresslevel=3)
-    shutil.rmtree(folder)
+class Package:
+    """`name`.zip, in the key of the exam that is being written to `folder`."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self.pieces, self.target = scratch_folder(folder) / name, folder / "key" / f"{name}.zip"
+
+    def add(self, name: str, data: bytes) -> None:
+        (self.pieces / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.pieces / name).write_bytes(data)
+
+    def add_images(self, images: Mapping[str, bytes]) -> list[str]:
+        """Returns their paths in the package."""
+        for name, data in images.items():
+            self.add(f"images/{name}", data)
+        return [f"images/{name}" for name in images]
+
+    def close(self, manifest: str) -> None:
+        """Only what the manifest names goes in, since a paper may have been drawn again."""
+        self.add("imsmanifest.xml", manifest.encode())
+        named = {file.get("href") for file in etree.fromstring(manifest.encode()).iter("{*}file")}
+        with zipfile.ZipFile(self.target, "w") as archive:
+            for name in ["imsmanifest.xml", *sorted(named)]:
+                method = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
+                data = (self.pieces / name).read_bytes()
+                # With no date, the same exam gives the same bytes.
+                archive.writestr(zipfile.ZipInfo(name), data, method, compresslevel=3)

@@ -5,19 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from lxml import etree
 from markupsafe import Markup
 
 from qbank.exam.paper import Exam, Paper
-from qbank.export import package
 from qbank.export.changes import Change, changes_in, describe
 from qbank.export.fields import form_of
+from qbank.export.package import Package
 from qbank.export.wording import PlatformTypesetter, render_xml
 from qbank.render.mathml import to_mathml
-
-# Attributes that QTI's subset of XHTML, or its MathML 2, does not have.
-_FOREIGN = re.compile(
-    r'(<(?:t[dh]|ol|table|pre|div)\b[^>]*?) (?:style|start)="[^"]*"|(<mo [^>]*?) scriptlevel="[^"]*"'
-)
 
 
 class _Piece(NamedTuple):
@@ -26,24 +22,35 @@ class _Piece(NamedTuple):
 
 
 def write_paper(paper: Paper, folder: Path) -> _Piece:
+    package = Package(folder, "qti21")
     piece = _Piece([], [])
     for number, question in enumerate(paper.questions, 1):
         id, forms = f"item-{question.key.code}", [form_of(part) for part in question.parts]
         set = PlatformTypesetter(question, "images/", _mathml2)
         item = render_xml("qti21-item.xml", paper, id=id, question=question, forms=forms, set=set)
-        package.add(folder / "qti21", f"{id}.xml", _FOREIGN.sub(r"\1\2", item).encode())
-        piece.items.append((id, package.add_images(folder / "qti21", set.files)))
+        package.add(f"{id}.xml", _within_schema(item))
+        piece.items.append((id, package.add_images(set.files)))
         piece.changes.extend(changes_in(number, question, forms))
     return piece
 
 
 def finish(exam: Exam, pieces: Sequence[_Piece], folder: Path) -> list[str]:
+    package = Package(folder, "qti21")
     groups = list(zip(*(piece.items for piece in pieces), strict=True))
     test = render_xml("qti21-test.xml", exam, exam=exam, groups=groups)
-    package.add(folder / "qti21", "test.xml", test.encode())
+    package.add("test.xml", test.encode())
     manifest = render_xml("qti21-manifest.xml", exam, code=exam.code, groups=groups)
-    package.close(folder / "qti21", manifest, folder / "key" / "qti21.zip")
+    package.close(manifest)
     return describe("QTI 2.1", (change for piece in pieces for change in piece.changes))
+
+
+def _within_schema(item: str) -> bytes:
+    """Without the attributes that QTI's subset of XHTML, or its MathML 2, does not have."""
+    root = etree.fromstring(item.encode())
+    etree.strip_attributes(root, "style", "start")
+    for operator in root.iter("{*}mo"):
+        operator.attrib.pop("scriptlevel", None)
+    return bytes(etree.tostring(root, xml_declaration=True, encoding="UTF-8"))
 
 
 def _mathml2(tex: str, display: bool) -> str:

@@ -1,0 +1,137 @@
+"""Every generator's exports, marked by the stand-in platforms and compared with our grader."""
+
+import re
+import zipfile
+from decimal import Decimal
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+from qbank.catalogue import Catalogue
+from qbank.grader.key import load_key, part_label
+from support.cli import qgen
+from support.platforms import canvas, moodle, qti21
+
+SCHEMAS = Path(__file__).parents[4] / "shared" / "schemas"
+PLATFORMS = {"Moodle": moodle, "Canvas": canvas, "QTI 2.1": qti21}
+VARIANTS = 3
+
+
+@cache
+def schemas():
+    xsd = etree.XMLSchema(file=SCHEMAS / "qti-2.1" / "imsqti_v2p1p2.xsd")
+    return xsd, etree.DTD(SCHEMAS / "qti-1.2" / "ims_qtiasiv1p2p1.dtd")
+
+
+@pytest.mark.parametrize("id", [entry.id for entry in Catalogue()])
+def test_each_platform_marks_as_we_do_or_the_command_says_how_not(id, tmp_path):
+    folder, count = tmp_path / "exam", 1 if re.match("passage|explain", id) else VARIANTS
+    options = ["--format", "moodle,canvas,qti21", "--variants", count, "--jobs", 1]
+    output = qgen("exam", "--only", id, "--seed", 1, "--out", folder, *options)
+    keys = {q.code: q for paper in load_key(folder).papers for q in paper.questions}
+    for name, platform in PLATFORMS.items():
+        (variants,) = platform.read(folder)
+        assert [variant.code for variant in variants] == list(keys)
+        for variant in variants:
+            parts = keys[variant.code].parts
+            assert variant.points == pytest.approx(sum(part.points for part in parts), abs=1e-4)
+            assert all(image.startswith(b"\x89PNG") for image in variant.images)
+            assert len(re.findall(r"\) (?:Answer|Model answer)", variant.solution)) >= len(parts)
+            assert "Answer:" not in variant.text
+            for at, (part, boxes) in enumerate(zip(parts, variant.boxes.values(), strict=True)):
+                compare(part, boxes, listed_changes(output, name, part_label(1, at)))
+    if SCHEMAS.exists():
+        validate(folder)
+
+
+def listed_changes(output, platform, label):
+    block = re.search(rf"In {platform}, unlike.*\n((?:  .*\n)*)", output)
+    lines = block[1].splitlines() if block else []
+    return " ".join(line for line in lines if label in line.rpartition(":")[2].split())
+
+
+def validate(folder):
+    xsd, dtd = schemas()
+    with zipfile.ZipFile(folder / "key" / "qti21.zip") as archive:
+        for name in archive.namelist():
+            if name.endswith(".xml") and name != "imsmanifest.xml":
+                xsd.assertValid(etree.fromstring(archive.read(name)))
+    with zipfile.ZipFile(folder / "key" / "canvas.zip") as archive:
+        for name in archive.namelist():
+            if re.fullmatch(r"(.+)/\1\.xml", name):
+                # The DTD knows no namespace, nor the extension in which Canvas wants a group's points.
+                quiz = etree.fromstring(re.sub(rb' xmlns="[^"]*"', b"", archive.read(name)))
+                etree.strip_elements(quiz, "selection_extension")
+                dtd.assertValid(quiz)
+
+
+def compare(part, boxes, changes):
+    expect = part.expect
+    if not boxes:
+        assert expect.kind == "written" or "by hand" in changes
+        return
+    most = 0
+    for typed, entries in attempts(part, boxes):
+        credit = expect.credit(typed)
+        named = [m.credit for m in part.mistakes if credit < 1 and m.expect.credit(typed) == 1]
+        ours = part.points * max([credit, *named[:1]])
+        theirs = sum(box.mark(entry) for box, entry in zip(boxes, entries, strict=True))
+        if credit < 1 and "earns its share" in changes:
+            assert theirs < part.points - 1e-4, typed
+        elif named and "no part marks" in changes:
+            assert theirs <= ours + 1e-4, typed
+        else:
+            assert theirs == pytest.approx(ours, abs=0.01 * part.points), (typed, entries)
+        most = max(most, theirs)
+    assert most == pytest.approx(part.points, abs=1e-4)
+
+
+def attempts(part, boxes):
+    """Pairs of an answer as we take it and as the platform's boxes do."""
+    expect = part.expect
+    if expect.kind == "number":
+        wrong = [mistake.expect for mistake in part.mistakes]
+        for typed in [expect.answer, *(m.answer for m in wrong), *around_the_bands(expect)]:
+            yield typed, [f"{Decimal(typed):f}"]
+    elif expect.kind == "vector":
+        for typed in [expect.answer, *(mistake.expect.answer for mistake in part.mistakes)]:
+            yield typed, as_instructed(typed, expect.up_to)
+        right = as_instructed(expect.answer, expect.up_to)
+        if expect.up_to == "nothing":
+            for at, component in enumerate(expect.components):
+                for entry in around_the_bands(component):
+                    entries = [*right[:at], entry, *right[at + 1 :]]
+                    yield ", ".join(entries), entries
+    elif expect.kind == "partition":
+        for key in [expect, *(mistake.expect for mistake in part.mistakes)]:
+            yield key.answer, ["/".join(",".join(group) for group in key.groups)]
+    elif len(boxes) == 1:
+        for option in boxes[0].options:
+            yield re.sub(r"(?s)^([A-Z])\. .*", r"\1", option).replace(" / ", "; "), [option]
+    else:
+        pairs = zip(boxes, expect.right, strict=True)
+        choices = [[key, next(o for o in box.options if o != key)] for box, key in pairs]
+        for entries in product(*choices):
+            yield "; ".join(entries), entries
+
+
+def around_the_bands(number):
+    for low, high in number.bands:
+        for edge, outwards in ((low, -1), (high, 1)):
+            step = Decimal(10) ** -number.precision.places(edge)
+            yield from (f"{(Decimal(repr(edge)) + n * step).normalize():f}" for n in (0, outwards))
+
+
+def as_instructed(typed, up_to):
+    vector = [Decimal(entry) for entry in typed.split(",")]
+    first = next((x for x in vector if x), 1)
+    if up_to == "order":
+        vector.sort()
+    elif up_to == "sign":
+        vector = [x if first > 0 else -x for x in vector]
+    elif up_to != "nothing":
+        vector = [round(x / (first if up_to == "multiple" else abs(first)), 3) for x in vector]
+    return [f"{x + 0:f}" for x in vector]

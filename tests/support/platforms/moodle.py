@@ -1,0 +1,75 @@
+"""Moodle's XML import, with its cloze syntax."""
+
+import base64
+import html
+import re
+from decimal import Decimal
+
+from lxml import etree
+
+from support.platforms.model import CODE, Box, Imported
+
+FIELD = re.compile(r"\{(\d*):([A-Z_]+):(.+?)(?<!\\)\}", re.DOTALL)
+NUMBER = r"-?\d+\.?\d*"
+
+
+def read(folder):
+    """A list of categories, each a list of variants."""
+    categories = []
+    for element in etree.parse(folder / "key" / "moodle.xml").getroot():
+        if element.get("type") == "category":
+            assert element.findtext("category/text").startswith("$course$/top/")
+            categories.append([])
+        else:
+            categories[-1].append(_question(element))
+    return categories
+
+
+def _question(element):
+    text = element.findtext("questiontext/text")
+    question = Imported(CODE.search(text)[0], solution=element.findtext("generalfeedback/text"))
+    question.points = float(element.findtext("defaultgrade"))
+    for holder in (element.find("questiontext"), element.find("generalfeedback")):
+        files = {f.get("name"): base64.b64decode(f.text) for f in holder.findall("file")}
+        cited = re.findall(r'src="@@PLUGINFILE@@/([^"+]+)"', holder.findtext("text"))
+        assert len(cited) == holder.findtext("text").count("<img")
+        question.images += [files[name] for name in cited]
+    fields = FIELD.findall(text)
+    assert bool(fields) == (element.get("type") == "cloze")
+    point = question.points / (sum(int(weight) for weight, *_ in fields) or 1)
+    _, *parts = re.split(r"<b>\(([a-z])\)</b>", text)
+    for letter, part in zip(parts[::2], parts[1::2], strict=True):
+        question.boxes[letter] = [
+            _box(int(weight) * point, kind, body) for weight, kind, body in FIELD.findall(part)
+        ]
+    question.text = FIELD.sub("", text)
+    assert "{#" not in question.text
+    return question
+
+
+def _decoded(text):
+    return html.unescape(text).replace("\\}", "}").replace("\\#", "#")
+
+
+def _box(points, kind, body):
+    alternatives = []
+    for alternative in re.split(r"(?<!\\)~", body):
+        share, rest = re.fullmatch(r"(=|%\d+%)?(.+)", alternative, re.DOTALL).groups()
+        answer, *feedback = re.split(r"(?<![\\&])(?<!&amp;)#", rest, maxsplit=1)
+        credit = 1 if share == "=" else int((share or "0").strip("%")) / 100
+        alternatives.append((_decoded(answer), credit, _decoded("".join(feedback))))
+    assert any(credit == 1 for _, credit, _ in alternatives)
+
+    def matches(answer, entry):
+        if kind == "NUMERICAL":
+            value, tolerance = map(Decimal, re.fullmatch(f"({NUMBER}):({NUMBER})", answer).groups())
+            return abs(Decimal(entry) - value) <= tolerance
+        return answer.lower() == entry.lower() if kind == "SHORTANSWER" else answer == entry
+
+    def first_match(entry):
+        return next((a for a in alternatives if matches(a[0], entry)), ("", 0, ""))
+
+    assert kind in ("NUMERICAL", "SHORTANSWER", "MULTICHOICE", "MULTICHOICE_V")
+    options = [answer for answer, *_ in alternatives] if "CHOICE" in kind else None
+    assert kind != "MULTICHOICE" or "\\(" not in "".join(options), "a menu cannot show maths"
+    return Box(lambda e: points * first_match(e)[1], options, lambda e: first_match(e)[2])
