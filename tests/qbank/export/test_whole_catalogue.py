@@ -62,7 +62,7 @@ def validate(folder):
     with zipfile.ZipFile(folder / "key" / "canvas.zip") as archive:
         for name in archive.namelist():
             if re.fullmatch(r"(.+)/\1\.xml", name):
-                # The DTD knows no namespace, nor the extension in which Canvas wants a group's points.
+                # The DTD knows no namespace, nor the extension for a Canvas group's points.
                 quiz = etree.fromstring(re.sub(rb' xmlns="[^"]*"', b"", archive.read(name)))
                 etree.strip_elements(quiz, "selection_extension")
                 dtd.assertValid(quiz)
