@@ -33,7 +33,8 @@ def draw_network(
         ones = [(x + 0.25, top + 1.1) for x in range(len(widths) - 1)]
         fed = zip(ones, layers[1:], strict=True)
         _connect(axes, [(one, unit) for one, layer in fed for unit in layer], "--")
-        scatter(axes, *np.transpose(ones), 1, markersize=size)
+        xs, ys = np.transpose(ones)
+        scatter(axes, xs, ys, 1, markersize=size)
         for one in ones:
             axes.text(*one, "1", ha="center", va="center_baseline", fontsize=8)
     for layer, labels in zip(layers, names, strict=False):

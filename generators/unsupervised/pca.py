@@ -82,7 +82,8 @@ def draw_biplot(axes: Any, pca: Pca, labelled: Mapping[int, str] | None = None) 
     scores, loadings = pca.scores[:, :2], pca.loadings[:, :2]
     # Arrows reach past the points, so that their names are clear of them.
     radius = np.hypot(*scores.T).max()
-    tips = loadings * 1.1 * radius / np.median(np.hypot(*loadings.T))
+    lengths = np.hypot(*loadings.T)
+    tips = loadings * 1.15 * radius / max(lengths.min(), 0.7 * lengths.max())
     for line in (axes.axhline, axes.axvline):
         line(0, color="0.8", linewidth=0.6, zorder=0)
     axes.plot(*scores.T, linestyle="none", marker="o", markersize=2.5, color="0.65")

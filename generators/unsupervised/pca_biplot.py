@@ -85,7 +85,7 @@ def _simulate(q: Draft, story: Any) -> NDArray[np.float64]:
 def _telling_pairs(q: Draft, pca: Pca, data: NDArray[np.float64]) -> dict[str, str]:
     """Three pairs of variables, for which the angle between the arrows is clear and is right."""
     arrows = pca.loadings[:, :2] / np.hypot(*pca.loadings[:, :2].T)[:, None]
-    cosines, correlations = arrows @ arrows.T, np.corrcoef(data.T)
+    cosines, correlations = arrows @ arrows.T, np.asarray(np.corrcoef(data.T))
     pairs: dict[str, list[str]] = {relation: [] for relation in RELATIONS}
     for i, j in combinations(range(len(arrows)), 2):
         cosine, r, text = cosines[i, j], correlations[i, j], f"{pca.names[i]} and {pca.names[j]}"
