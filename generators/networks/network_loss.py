@@ -18,7 +18,8 @@ def network_loss(q: Draft) -> None:
         symbol, credit = f"L_{id[0].upper()}", {"reduction": 0.5}
         return q.ask(id, combine(terms), symbol, within=NON_NEGATIVE, mistakes=wrong, credit=credit)
 
-    y = q.given_array("values", q.rng.uniform(*story.range, size=4), "y_#", decimals=1)
+    low, high = story.range
+    y = q.given_array("values", q.rng.uniform(low, high, 4), "y_#", decimals=1)
     n = len(y)
     q.require(2 <= n <= 8, "values must hold 2 to 8 numbers")
     errors = q.rng.choice([-1, 1], n) * q.rng.uniform(0.2, story.error, n)
