@@ -45,7 +45,7 @@ def case_regression(q: Draft) -> None:
     predictions["lasso"] = lasso_stage(q, data, case)
     predictions["tree"] = regression_tree_stage(q, data, tree, case)
     predictions["boosting"] = boosting_stage(q, data, case)
-    predictions["network"] = network_stage(q, data)
+    predictions["network"] = network_stage(q, data, points=2)
     _compare(q, data, predictions)
     select_true_claims(q, "lessons", CLAIMS)
 
