@@ -71,7 +71,7 @@ def build_exam(
     return exam
 
 
-def class_of(variants: int | None, roster: Path | str | None) -> list[Student]:
+def class_of(variants: int | None = None, roster: Path | str | None = None) -> list[Student]:
     """The students who get a paper each: none, if everybody sits the same one."""
     if variants is not None and roster is not None:
         raise InputError("give --variants or --roster, not both")

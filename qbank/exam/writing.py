@@ -51,7 +51,7 @@ def stored_seed(folder: Path) -> str | None:
 
 def write_exam(
     exam: Exam,
-    folder: Path,
+    folder: Path | str,
     *,
     formats: str | Iterable[str] | None = None,
     students: Sequence[Student] = (),
@@ -60,6 +60,7 @@ def write_exam(
     progress: Progress = lambda items, total: items,
 ) -> Written:
     """One paper for everybody or, with `students`, one each."""
+    folder = Path(folder)
     if len({student.id for student in students}) < len(students):
         raise InputError("two students have the same id")
     default = "pdf,html"

@@ -1,13 +1,13 @@
 """From an exam's folder and its sheets to everybody's marks. Nothing is written."""
 
-import gc
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from qbank.collector import collector_paused
 from qbank.grader.errors import InputError, Unreadable
 from qbank.grader.key import PaperKey, PartKey
 from qbank.grader.kinds import Matching, Written
@@ -28,19 +28,7 @@ from qbank.results.stored_key import StoredKey
 AnyPath = str | os.PathLike[str]
 
 
-@contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """Marking makes millions of objects but next to no cycles, so looking for them is waste."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_cycle_collection()
+@collector_paused()
 def grade(exam_folder: AnyPath, sheets: AnyPath | Iterable[AnyPath]) -> Results:
     """Mark sheets, folders of sheets or class tables, and apply key/regrade.toml."""
     paths = [Path(sheets)] if isinstance(sheets, str | os.PathLike) else list(map(Path, sheets))
