@@ -1,6 +1,7 @@
 """The type and values of each column of text cells: numeric, logical or text."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -60,8 +61,25 @@ def type_columns(
         elif values[name].keys() <= _LOGICALS.keys():
             typed[name] = np.array([_LOGICALS.get(cell) for cell in cells])
         else:
-            typed[name] = np.array([None if c in MISSING else c for c in cells], dtype=object)
+            # An accent can be stored in two ways that look the same.
+            words = {cell: unicodedata.normalize("NFC", cell) for cell in values[name]}
+            typed[name] = np.array([words.get(cell) for cell in cells], dtype=object)
     return typed
+
+
+def refuse_respellings(factors: Mapping[str, Sequence[str]]) -> None:
+    """R would silently give North and NORTH a coefficient each. factor() says that is meant."""
+    for name, levels in factors.items():
+        if name.startswith(("factor(", "as.factor(")):
+            continue
+        spellings: dict[str, str] = {}
+        for level in levels:
+            plain = " ".join(unicodedata.normalize("NFKC", level).casefold().split()).rstrip(".")
+            if (first := spellings.setdefault(plain, level)) != level:
+                raise InputError(
+                    f"{name} has both {first!r} and {level!r}. Spell them alike, or write"
+                    f" factor({name}) in the formula if they are different levels."
+                )
 
 
 def _distinct(cells: Sequence[str], lines: Sequence[int]) -> _Lines:

@@ -76,7 +76,9 @@ def build_design(formula: str, data: Data) -> Design:
     missing = np.isnan([variable.values for variable in (response, *variables.values())])
     rows = np.flatnonzero(~missing.any(axis=0))
     if not len(rows):
-        raise InputError(f"No row of the data has a value for every variable in {parsed}.")
+        empty = [name for name, column in source.items() if np.isnan(column.values).all()]
+        cause = f": the column {empty[0]!r} is empty" if empty else ""
+        raise InputError(f"No row of the data has a value for every variable in {parsed}{cause}.")
     variables = {label: variable.select(rows) for label, variable in variables.items()}
     levels = {label: v.levels for label, v in variables.items() if v.levels is not None}
     columns = _plan_columns(parsed, levels)

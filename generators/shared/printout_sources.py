@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from qbank.authoring import POSITIVE, Draft
+from qbank.generators.shared.dataset_columns import refuse_respellings
 from qbank.generators.shared.models import GlmFit, LmFit, fit_glm, fit_lm
 from qbank.generators.shared.r_summary import Summary, glm_summary_from, lm_summary_from, summary
 from qbank.generators.shared.studies import Study
@@ -66,7 +67,9 @@ def _from_file(model: Model, path: Path, formula: str, changed: int) -> Source:
     """Cached, since every redraw and every student's variant has the same fit."""
     from qbank.generators.shared.datasets import read_dataset
 
-    return Source.of((fit_lm if model == "lm" else fit_glm)(formula, read_dataset(path)))
+    fit = (fit_lm if model == "lm" else fit_glm)(formula, read_dataset(path))
+    refuse_respellings(fit.design.levels)
+    return Source.of(fit)
 
 
 def _published(q: Draft, model: Model) -> Summary:

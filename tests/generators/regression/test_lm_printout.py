@@ -111,3 +111,26 @@ def test_published_intervals():
 def test_bad_input_is_explained(pins, message):
     with pytest.raises(InputError, match=message):
         drawn("lm-printout", **pins)
+
+
+def with_first_town(tmp_path, town, formula="y ~ x + town"):
+    towns = [town, *["Orléans", "Paris"] * 10]
+    rows = [f"{at + at**2 % 7},{at},{name}," for at, name in enumerate(towns)]
+    (tmp_path / "towns.csv").write_text("\n".join(["y,x,town,gap", *rows]), encoding="utf-8")
+    return question_text(drawn("lm-printout", data=str(tmp_path / "towns.csv"), formula=formula))
+
+
+@pytest.mark.parametrize("town", ["PARIS", "Paris.", "Ｐａｒｉｓ"])
+def test_a_level_in_two_spellings_is_refused_unless_meant(tmp_path, town):
+    with pytest.raises(InputError, match=f"town has both .*'{town}'"):
+        with_first_town(tmp_path, town)
+    assert f"factor(town){town}" in with_first_town(tmp_path, town, "y ~ x + factor(town)")
+
+
+def test_a_decomposed_accent_is_the_same_level(tmp_path):
+    assert with_first_town(tmp_path, "Orle\u0301ans") == with_first_town(tmp_path, "Orléans")
+
+
+def test_an_empty_column_is_named(tmp_path):
+    with pytest.raises(InputError, match="'gap' is empty"):
+        with_first_town(tmp_path, "Paris", "y ~ x + gap")
