@@ -15,6 +15,7 @@ from qbank.generators.shared.additive_terms import Term, coefficient_count, r_fo
 from qbank.generators.shared.models import LmFit, fit_lm
 from qbank.generators.shared.r_variables import Floats
 from qbank.generators.shared.spline_bases import natural_cubics
+from qbank.generators.shared.studies import Columns
 from qbank.generators.summary.case_data import CaseData, simulate_case
 
 # The splines take up any curve, so these are the faults that the residuals can still show.
@@ -37,7 +38,7 @@ def simulate_with_fault(
 
 def _as_linear_model(data: CaseData, knots: Sequence[int]) -> LmFit:
     """The residual plots need leverages, which only a fit to the basis columns has."""
-    basis = {}
+    basis: Columns = {}
     for predictor, count in zip(data.curved, knots, strict=True):
         x = predictor.standardised(data.train[predictor.name])
         columns = natural_cubics(x, np.quantile(x, np.linspace(0, 1, count + 2))).T

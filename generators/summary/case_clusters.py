@@ -48,8 +48,10 @@ def hierarchy_stage(q: Draft, rows: Floats, tree: Tree, linkage: str) -> Floats:
     merge = q.pick(telling_merges(tree, distances))
     block = q.printed_array("block", distances[np.ix_(merge.left, merge.right)], decimals=2)
     by_linkage = dict(zip(LINKAGES, (f(block.flat) for f in (minimum, maximum, mean)), strict=True))
-    # The dendrogram shows the answer for its own linkage.
-    other = q.option("other", [name for name in LINKAGES if name != linkage])
+    other = q.input(
+        "other", q.pick([name for name in LINKAGES if name != linkage]), options=LINKAGES
+    )
+    q.require(other != linkage, "other must differ from linkage, whose answer the dendrogram shows")
     wrong = {name: value for name, value in by_linkage.items() if name != other}
     q.ask("dissimilarity", by_linkage[other], "d", within=NON_NEGATIVE, mistakes=wrong)
     q.show(tree=tree, merge=merge)
