@@ -17,7 +17,10 @@ _DATE = re.compile(
 )
 _ALTERNATIVES = re.compile(r"\b(?:or|not|to)\b|;|[<>!]=?|\d\s*,\s+\D+=", re.IGNORECASE)
 _MULTIPLIER = re.compile(r"\b(?:k|hundred|thousand|[mb]illion|per ?cent)s?\b", re.IGNORECASE)
-_TRAILING_WORDS = re.compile(r" [^\W\d_]{2}[^\d]*$")
+# Words after a space, or a unit's symbol with or without one; perhaps with a power, as in kg/m².
+_TRAILING_WORDS = re.compile(
+    r"(?: [^\W\d_]{2}\D*?| ?(?:° ?[CF]?|[kcmμ]?[gmlL]|[hst])(?:/[^\W\d]+)?)(?:\^?\(?[23]\)?)?$"
+)
 
 
 class Reading(NamedTuple):

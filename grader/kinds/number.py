@@ -32,8 +32,12 @@ class Number(Kind):
         return self.precision.describe()
 
     def leeway(self) -> str:
-        ends = [dict.fromkeys(map(self.precision.format, band)) for band in self.bands]
-        spans = list(dict.fromkeys(" to ".join(pair) for pair in ends))
+        merged: list[Band] = []
+        for low, high in sorted(self.bands):
+            if merged and low <= merged[-1][1]:
+                low, high = merged[-1][0], max(merged.pop()[1], high)
+            merged.append((low, high))
+        spans = [" to ".join(dict.fromkeys(map(self.precision.format, band))) for band in merged]
         return "" if spans == [self.answer] else f"accepted: {', or '.join(spans)}"
 
     def read(self, typed: str) -> tuple[Reading, ...]:

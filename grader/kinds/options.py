@@ -14,6 +14,7 @@ Options: TypeAlias = dict[str, str]
 
 ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _SEPARATORS = re.compile(r"(?:[,;&+/\s]|\band\b)+")
+_NAMED_NUMBER = re.compile(r"[^\W\d]\w* ?= ?(-?[\d.]+)")  # K = 5
 _NOTHING = {"none", "none of them", "none of these", "no", "∅", "ø", "empty", ""}
 _SKIPPED = {"-", "?", "_", ""}
 
@@ -35,6 +36,8 @@ def find_option(typed: str, options: Options) -> str | None:
     wordings = {_fold(wording): key for key, wording in options.items()}
     if text in keys or text in wordings:
         return keys.get(text) or wordings[text]
+    if named := _NAMED_NUMBER.fullmatch(text):
+        return keys.get(named[1])
     head, _, tail = text.partition(" ")
     if (key := keys.get(head.rstrip(".):-"))) and wordings.get(_fold(tail)) == key:
         return key

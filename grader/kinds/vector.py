@@ -41,7 +41,8 @@ class Vector(Kind):
 
     def split(self, typed: str) -> list[str]:
         text = re.sub(r"\^\(?[Tt]\)?$|ᵀ$|'$", "", normalise(typed.rstrip("ᵀ")).split("=")[-1])
-        text = text.strip().removeprefix("c")
+        text = text.strip().removeprefix("c").removeprefix("from ")
+        text = re.sub(",? (?:to|and) ", "; " if ";" in text else ", ", text)  # as in an interval
         for body in (text[1:-1], text) if text[:1] + text[-1:] == "()" else (text,):
             # With decimal commas people separate by semicolons or spaces, so those go first.
             for separator in (";", ", ", ",", " "):

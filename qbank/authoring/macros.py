@@ -9,6 +9,7 @@ from qbank.authoring import latex
 from qbank.authoring.value import Operand, Value, fixed, shortest
 
 _NUMERIC = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?")
+_PHRASE = re.compile(r"[a-z]{2},? [a-z]{2}|.{25}")
 
 
 def display(x: Any) -> Any:
@@ -17,12 +18,12 @@ def display(x: Any) -> Any:
 
 
 def table(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> str:
-    """Columns of numbers are set flush right; a first column of words flush left."""
+    """Columns of numbers are set flush right, and those of phrases flush left."""
     cells = [[str(display(cell)) for cell in row] for row in (header, *rows)]
     rules = []
     for at, column in enumerate(zip(*cells, strict=True)):
-        numeric = all(_NUMERIC.fullmatch(cell) or not cell for cell in column[1:])
-        wordy = at == 0 or max(map(len, column[1:])) > 24
+        numeric = all(_NUMERIC.fullmatch(cell) or cell in ("", "?") for cell in column[1:])
+        wordy = at == 0 or any(_PHRASE.search(cell) for cell in column[1:])
         rules.append("--:" if numeric else ":--" if wordy else ":-:")
     lines = [[cell.replace("|", r"\|") for cell in row] for row in cells]
     lines.insert(1, rules)

@@ -40,6 +40,13 @@ def test_a_choice_by_letter_or_wording():
 def test_several_accepted_answers():
     key = key_of(lambda q: q.choose("m", [2, 3, 4, 5], [3, 4]))
     assert [points(key, typed) for typed in ("2", "3", "4.0", "5")] == [0, 1, 1, 0]
+    assert verdicts(key, "K = 3") == verdicts(key, "λ=4") == ["correct"]
+
+
+@pytest.mark.parametrize("typed", ["-0.6 to 0.8", "from -0,6 to 0,8", "-0.6 and 0.8"])
+def test_an_interval_in_words(typed):
+    key = key_of(lambda q: q.ask_vector("v", q.given_array("a", [-3, 4]) / 5))
+    assert verdicts(key, typed) == ["correct"]
 
 
 @pytest.mark.parametrize(

@@ -27,8 +27,19 @@ def test_dressed_up_answers_are_right(typed):
     assert verdicts(number_key(12.5, 2, unit="kg"), typed) == ["correct"]
 
 
+@pytest.mark.parametrize("unit", [" g", "kg", " m", " °C", "°", " m²", " kg/m2", " m/s", " days"])
+def test_a_unit_need_not_be_declared(unit):
+    assert verdicts(number_key(12.5, 2), f"12.5{unit}") == ["correct"]
+
+
+def test_overlapping_routes_are_told_as_one_band():
+    key = key_of(lambda q: q.ask("x", a := q.given("a", 1.2345), also=[a + 0.001, a + 0.02]))
+    assert key.parts[0].expect.leeway() == "accepted: 1.234 to 1.236, or 1.254 to 1.255"
+
+
 @pytest.mark.parametrize(
-    "typed", ["12.5 million", "not 12.5", "12 to 13", "< 12.5", "12 5", "1" * 401, "(" * 100]
+    "typed",
+    ["12.5 k", "12.5 million", "not 12.5", "12 to 13", "< 12.5", "12 5", "1" * 401, "(" * 100],
 )
 def test_hedged_or_oversized_answers_go_to_review(typed):
     assert verdicts(number_key(12.5, 2), typed) == ["unreadable"]
