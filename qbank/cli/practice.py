@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import click
+
+from qbank.cli import options
+from qbank.grader.errors import InputError
+
+
+@click.command("practice")
+@options.modules
+@click.option("--only", metavar="ID,...", help="Just these questions, from `qgen list`.")
+@click.option("--terminal", is_flag=True, help="Practise at the prompt instead of in the browser.")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The app's port [8642].")
+@click.option("--no-browser", is_flag=True, help="Print the address, but do not open it.")
+@click.option("--data", type=options.PATH, metavar="DIR", help="Where to keep your history.")
+@click.option("--export", type=options.PATH, metavar="FILE", help="Write it as CSV, and stop.")
+@click.option("--seed", type=int, help="The same seed and history give the same questions.")
+@options.bank
+def command(
+    modules: str | None,
+    only: str | None,
+    terminal: bool,
+    port: int | None,
+    no_browser: bool,
+    data: Path | None,
+    export: Path | None,
+    seed: int | None,
+    bank: Path | None,
+) -> None:
+    """Practise with instant marking and spaced repetition."""
+    from qbank.catalogue import Catalogue, parse_modules
+    from qbank.exam.selection import words
+    from qbank.practice import wording
+    from qbank.practice.database import Database
+    from qbank.practice.tutor import Tutor
+
+    if modules is not None and only is not None:
+        raise InputError("give --modules or --only, not both")
+    chosen = None if modules is None else parse_modules(modules)
+    catalogue = Catalogue(bank)
+    ids = [catalogue[id].id for id in words(only or [])]
+    database = Database(data)
+    if export:
+        from qbank.grader.tables import write_csv
+        from qbank.practice.progress import history
+
+        if export.suffix.lower() != ".csv":
+            raise InputError(f"--export must name a .csv file, not {export}")
+        with database.reading() as db:
+            rows = list(history(db))
+        write_csv(export, rows)
+        click.echo(f"Wrote {export} (attempts: {len(rows) - 1:,})")
+        return
+
+    tutor = Tutor(database, catalogue, ids, seed)
+    if chosen:
+        tutor.choose_modules(chosen)
+    with database.reading() as db:
+        click.echo(f"Practising {', '.join(ids) or wording.modules(tutor.modules(db))}.")
+    click.echo(f"Your history is in {database.path}")
+    if terminal:
+        from qbank.practice.terminal import practise
+
+        with tutor.warming_up():
+            practise(tutor)
+    else:
+        from qbank.practice.server import serve
+
+        serve(tutor, port, not no_browser, lambda url: click.echo(f"Open {url} (Ctrl+C stops it)"))

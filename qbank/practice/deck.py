@@ -1,0 +1,60 @@
+"""The cards that are scheduled: one for each generator, and one for each concept item."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from qbank.authoring.record import Question
+from qbank.catalogue import Catalogue, Entry
+from qbank.concepts.bank import load_concepts
+from qbank.concepts.questions import BLOCK_SIZE
+
+
+@dataclass(frozen=True)
+class Card:
+    entry: Entry
+    item: str = ""
+    topic: str = ""  # of a statement
+
+    @property
+    def id(self) -> str:
+        return f"{self.entry.id}/{self.item}" if self.item else self.entry.id
+
+    @property
+    def weight(self) -> float:
+        """The points that it carries in an exam."""
+        return self.entry.points / (BLOCK_SIZE if self.topic else 1)
+
+
+def all_cards(catalogue: Catalogue) -> dict[str, Card]:
+    return {card.id: card for entry in catalogue for card in _cards(entry)}
+
+
+def _cards(entry: Entry) -> Iterator[Card]:
+    if not entry.is_concept:
+        yield Card(entry)
+        return
+    concepts = load_concepts(entry.module, entry.template_folders)
+    if entry.kind == "statements":
+        yield from (Card(entry, twins.id, twins.topic) for twins in concepts.twins.values())
+    else:
+        items = concepts.passages if entry.kind == "passage" else concepts.written
+        yield from (Card(entry, item) for item in items)
+
+
+def pins_for(card: Card, queue: Sequence[Card]) -> dict[str, Any]:
+    """The inputs that ask `card`. A block is filled up with the statements first in `queue`."""
+    if not card.topic:
+        return {"item": card.item} if card.item else {}
+    topics = [other.topic for other in (card, *queue) if other.entry.id == card.entry.id]
+    return {"topics": list(dict.fromkeys(topics))[:BLOCK_SIZE]}
+
+
+def cards_asked(entry: Entry, question: Question) -> list[str]:
+    """The ids of the cards in a question; those of statements in the order shown."""
+    if entry.kind != "statements":
+        return [Card(entry, question.inputs["item"] if entry.is_concept else "").id]
+    bank = load_concepts(entry.module, entry.template_folders).twins.values()
+    ids = {text: twins.id for twins in bank for text in (twins.true, twins.false)}
+    (part,) = question.parts
+    return [Card(entry, ids[text]).id for text in part.items or part.options[0].values()]

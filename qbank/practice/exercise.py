@@ -1,0 +1,245 @@
+"""One question as a student works on it. Every method needs the transaction that loaded it."""
+
+import sqlite3
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal, NamedTuple, TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+from qbank.authoring.record import Question
+from qbank.grader.errors import InputError
+from qbank.grader.kinds import Matching, Selection, Written
+from qbank.grader.marking import Mark, mark_question
+from qbank.practice import schedule
+from qbank.practice.database import DatabaseError
+from qbank.practice.frozen import thaw
+
+MAX_TYPED = 20_000  # characters; the grader has its own limit for what it marks
+_STALE = "This followed from an earlier answer that you have changed. Work it out again."
+
+# `sealed` is a question of a mock exam that is still running.
+Status: TypeAlias = Literal["open", "skipped", "done", "sealed"]
+
+
+class Missing(InputError):
+    """There is no such question or mock exam."""
+
+
+class Work(Struct, omit_defaults=True):
+    """What the student has done on one part."""
+
+    typed: str = ""
+    verdict: str = ""  # when it was last checked
+    tries: int = 0
+    first: str = ""  # the try that counts
+    points: float | None = None  # None until something counts
+    hint: bool = False
+    needed_hint: bool = False
+    solution: bool = False
+    met: list[int] | None = None  # the criteria of a rubric that the student ticked
+
+
+class Drawn(NamedTuple):
+    frozen: bytes
+    parts: int
+    variant: str
+    card: str
+    cards: list[str]
+
+
+@dataclass
+class Exercise:
+    db: sqlite3.Connection
+    id: int
+    mock: int | None
+    card: str  # the card that it was drawn for
+    cards: list[str]
+    reason: str
+    status: Status
+    question: Question
+    work: list[Work]
+
+    @classmethod
+    def load(cls, db: sqlite3.Connection, id: int) -> "Exercise":
+        row = db.execute("SELECT * FROM exercises WHERE id = ?", (id,)).fetchone()
+        if row is None:
+            raise Missing("This question is no longer kept. Its attempts are in your history.")
+        try:
+            cards = msgspec.json.decode(row["cards"], type=list[str])
+            question, work = thaw(row["question"]), read_work(row["work"])
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise DatabaseError(f"Stored question {id} is damaged: {error}") from None
+        reason, status = row["reason"], row["status"]
+        return cls(db, id, row["mock"], row["card"], cards, reason, status, question, work)
+
+    @staticmethod
+    def store(
+        db: sqlite3.Connection, drawn: Drawn, now: float, reason: str = "", mock: int | None = None
+    ) -> int:
+        work, cards = map(msgspec.json.encode, ([Work()] * drawn.parts, drawn.cards))
+        status = "open" if mock is None else "sealed"
+        row = (mock, now, drawn.card, reason, drawn.variant, status, work, cards, drawn.frozen)
+        cursor = db.execute("INSERT INTO exercises VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        return cursor.lastrowid or 0
+
+    @property
+    def points(self) -> float:
+        return sum(work.points or 0 for work in self.work)
+
+    @property
+    def marks(self) -> list[Mark]:
+        """Of the latest answers."""
+        marks = mark_question(self.question.key, [work.typed for work in self.work])
+        for mark, work in zip(marks, self.work, strict=True):
+            if work.verdict == "follow-through" and mark.verdict == "wrong":
+                mark.note = _STALE
+        return marks
+
+    def comes_back(self) -> float | None:
+        """When the first of its cards is due."""
+        memories = schedule.load_memories(self.db, self.cards).values()
+        return min((memory.state.due.timestamp() for memory in memories), default=None)
+
+    def write(self, answers: Mapping[int, str]) -> None:
+        """Keep answers, by part, without marking them."""
+        for at, typed in answers.items():
+            if len(typed) > MAX_TYPED:
+                raise InputError(f"An answer may have at most {MAX_TYPED:,} characters.")
+            self._work(at).typed = typed.strip()
+        self._save()
+
+    def check(self, answers: Mapping[int, str], now: float) -> None:
+        """Mark these parts. An answer that is the same as before is no new attempt."""
+        self._require_unsealed()
+        changed = [at for at, typed in answers.items() if typed.strip() != self._work(at).typed]
+        self.write(answers)
+        marks = self.marks
+        for at in sorted(changed):
+            if marks[at].verdict not in ("blank", "manual"):
+                self._record(at, marks[at], now)
+        self._settle(now)
+
+    def take_hint(self, at: int) -> None:
+        self._require_unsealed()
+        work = self._work(at)
+        work.hint = True
+        work.needed_hint |= work.points is None
+        self._save()
+
+    def reveal(self, at: int, now: float) -> None:
+        """Open the solution. A part that has not been tried then earns nothing."""
+        self._require_unsealed()
+        work, mark = self._work(at), self.marks[at]
+        work.solution = True
+        if work.points is None and mark.verdict != "manual":
+            self._record(at, msgspec.structs.replace(mark, verdict="blank", typed=""), now)
+        self._settle(now)
+
+    def mark_own(self, at: int, met: Collection[int], now: float) -> None:
+        """Mark a written answer by the criteria that it meets."""
+        work, part = self._work(at), self.question.key.parts[at]
+        if not (work.solution and isinstance(part.expect, Written)):
+            raise InputError("Only a written answer is self-marked, after its model answer.")
+        if work.met is None:
+            rubric = part.expect.rubric
+            work.met = [index for index in range(len(rubric)) if index in met]
+            mark = self.marks[at]
+            mark.points = min(part.points, round(sum(rubric[i][0] for i in work.met), 4))
+            self._record(at, mark, now)
+            self._settle(now)
+
+    def leave(self, now: float) -> None:
+        """Move on. The open parts of a question that was begun earn nothing."""
+        self._require_unsealed()
+        if self.status == "open":
+            self.status = "skipped"
+            if any(work.points is not None for work in self.work):
+                self._review(now)
+            self._save()
+
+    def hand_in(self, now: float) -> None:
+        """End a mock exam's question. One left wholly blank says nothing about memory."""
+        marks = self.marks
+        answered = any(mark.verdict not in ("blank", "manual") for mark in marks)
+        self.status = "open"
+        for at, (work, mark) in enumerate(zip(self.work, marks, strict=True)):
+            if answered and mark.verdict != "manual":
+                self._record(at, mark, now)
+            if mark.verdict != "manual":
+                work.points = mark.points
+            work.solution = True
+        if answered:
+            self._settle(now)
+        self._save()
+
+    def _work(self, at: int) -> Work:
+        if not 0 <= at < len(self.work):
+            raise InputError("This question has no such part.")
+        return self.work[at]
+
+    def _require_unsealed(self) -> None:
+        if self.status == "sealed":
+            raise InputError("A mock exam is marked when it ends.")
+
+    def _record(self, at: int, mark: Mark, now: float) -> None:
+        work, key = self.work[at], self.question.key
+        work.tries += 1
+        work.verdict = mark.verdict
+        if work.points is None and mark.verdict != "unreadable":
+            work.first, work.points = "" if mark.verdict == "blank" else mark.typed, mark.points
+        written = mark.verdict == "manual"
+        attempt = {
+            "time": now,
+            "day": date.fromtimestamp(now).isoformat(),
+            "exercise": self.id,
+            "mock": self.mock,
+            "module": key.module,
+            "generator": key.generator,
+            "card": " ".join(self.cards),
+            "part": key.parts[at].id,
+            "try": work.tries,
+            "help": "solution" if work.solution and not written else "hint" if work.hint else "",
+            "typed": mark.typed,
+            "verdict": "self-marked" if written else mark.verdict,
+            "points": mark.points,
+            "max_points": mark.max_points,
+            "mistake": mark.mistake,
+            "feedback": mark.note if mark.mistake else "",
+        }
+        names, slots = ", ".join(attempt), ", ".join("?" * len(attempt))
+        self.db.execute(f"INSERT INTO attempts ({names}) VALUES ({slots})", [*attempt.values()])
+
+    def _settle(self, now: float) -> None:
+        if self.status != "done" and all(work.points is not None for work in self.work):
+            self._review(now)
+        self._save()
+
+    def _review(self, now: float) -> None:
+        self.status = "done"
+        hinted = any(work.needed_hint for work in self.work)
+        for card, score in zip(self.cards, self._scores(), strict=True):
+            schedule.review(self.db, card, score, hinted, now)
+
+    def _scores(self) -> Iterator[float]:
+        """One for each card: the statements of a block are remembered one by one."""
+        expect, first = self.question.key.parts[0].expect, self.work[0].first
+        if len(self.cards) > 1 and first and isinstance(expect, Matching):
+            yield from (
+                float(a == b) for a, b in zip(expect.read(first), expect.right, strict=True)
+            )
+        elif len(self.cards) > 1 and first and isinstance(expect, Selection):
+            errors = expect.read(first) ^ set(expect.right)
+            yield from (float(key not in errors) for key in expect.options)
+        else:
+            yield from [min(1.0, self.points / self.question.points)] * len(self.cards)
+
+    def _save(self) -> None:
+        row = (self.status, msgspec.json.encode(self.work), self.id)
+        self.db.execute("UPDATE exercises SET status = ?, work = ? WHERE id = ?", row)
+
+
+def read_work(data: bytes) -> list[Work]:
+    return msgspec.json.decode(data, type=list[Work])

@@ -1,0 +1,78 @@
+"""The practice format: one page that checks itself, with no server and no network."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from qbank.exam.paper import Exam, Paper
+from qbank.grader.key import PartKey
+from qbank.grader.kinds import Choice, Expected, Matching, Number, Partition, Selection, Vector
+from qbank.grader.kinds.base import block_credit
+from qbank.grader.marking import IMPRECISE_CREDIT
+from qbank.grader.precision import round_half_up
+from qbank.grader.roster import file_stem
+from qbank.practice import wording
+from qbank.render.pages import render_page
+
+
+def write_paper(paper: Paper, folder: Path) -> None:
+    path = folder / "key" / "practice.html"
+    if paper.student:
+        path = folder / "key" / "practice" / f"{file_stem(paper.student.id)}.html"
+        path.parent.mkdir(exist_ok=True)
+    path.write_bytes(practice_html(paper).encode())
+
+
+def finish(exam: Exam, pieces: Sequence[None], folder: Path) -> list[str]:
+    return []
+
+
+def practice_html(paper: Paper) -> str:
+    key = {label: part_rules(part) for label, part in paper.key.parts()}
+    return render_page("practice.html", paper.template_folders, paper=paper, key=key, words=wording)
+
+
+def part_rules(part: PartKey) -> dict[str, Any]:
+    """What the page's script compares with. All that needs computing is computed here."""
+    mistakes = [{"expect": _rules(m.expect), "credit": m.credit} for m in part.mistakes]
+    return {
+        "points": part.points,
+        "expect": _rules(part.expect),
+        "mistakes": mistakes,
+        "impreciseCredit": IMPRECISE_CREDIT,
+    }
+
+
+def _rules(expect: Expected) -> dict[str, Any]:
+    rules: dict[str, Any] = {"kind": expect.kind, "answer": expect.answer}
+    match expect:
+        case Number():
+            rules |= {
+                "bands": expect.bands,
+                "coarse": _coarse_roundings(expect),
+                "count": expect.precision.unit == "count",
+                "unit": expect.unit,
+                "precision": expect.precision.describe(),
+            }
+        case Vector():
+            rules |= {"components": list(map(_rules, expect.components)), "upTo": expect.up_to}
+        case Choice():
+            rules["right"] = expect.right
+        case Selection() | Matching():
+            items = len(expect.slots if isinstance(expect, Matching) else expect.options)
+            shares = [block_credit(expect.scoring, errors, items) for errors in range(items + 1)]
+            rules |= {"right": expect.right, "creditByErrors": shares}
+        case Partition():
+            rules["groups"] = expect.groups
+    return rules
+
+
+def _coarse_roundings(number: Number) -> list[tuple[int, float]]:
+    """The decimal places and value of each answer that is right but has too few digits."""
+    asked = number.precision.places(number.value)
+    roundings = {
+        (places, round_half_up(x, places))
+        for x in (number.value, *number.bands[0])
+        for places in range(asked - 15, asked)
+    }
+    return sorted((places, float(x)) for places, x in roundings if number.is_imprecise(f"{x:e}"))
