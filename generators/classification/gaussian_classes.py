@@ -13,7 +13,7 @@ from qbank.generators.classification.discriminants import Floats
 from qbank.generators.shared.plots import LINE_STYLES, scatter
 
 MOST_PREDICTORS = MOST_CLASSES = 6
-_PRIORS = {
+_PRIORS: dict[int, list[tuple[float, ...]]] = {
     2: [(0.2, 0.8), (0.25, 0.75), (0.3, 0.7), (0.35, 0.65), (0.4, 0.6)],
     3: [(0.2, 0.3, 0.5), (0.25, 0.35, 0.4), (0.15, 0.4, 0.45), (0.2, 0.35, 0.45)],
 }
@@ -107,7 +107,8 @@ def draw_classes(
     axes.plot(*point, marker="x", markersize=7, markeredgewidth=1.5)
     axes.margins(0.15)
 
-    across, up = np.meshgrid(np.linspace(*axes.get_xlim(), 90), np.linspace(*axes.get_ylim(), 90))
+    limits = axes.get_xlim(), axes.get_ylim()
+    across, up = np.meshgrid(*(np.linspace(low, high, 90) for low, high in limits))
     grid = np.stack([across, up], axis=-1)
     classes = zip(centres, matrices, priors.astype(float), strict=True)
     scores = np.array([_log_joint_density(grid, *parameters) for parameters in classes])

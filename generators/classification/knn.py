@@ -54,6 +54,7 @@ def knn(q: Draft) -> None:
         q.show(names=names, hits=hits, votes=votes, outcomes=labels)
     else:
         y = q.given_array("responses", story.level + story.scale * trend, decimals=0, shape=(n,))
+        q.prefer(len(set(y[order[:k]])) > 1 or k == 1, "the neighbours have the same response")
         for id, size in (("prediction", k), ("other-prediction", other_k)):
             slip = {"all-points": mean(y)}
             q.ask(id, mean(y[order[:size]]), r"\hat{y}", decimals=2, mistakes=slip)

@@ -5,6 +5,7 @@ from qbank.generators.shared.models import fit_lm
 from qbank.generators.shared.nested_models import critical_value, with_factor_to_test
 from qbank.generators.shared.printout_sources import require_pins
 from qbank.generators.shared.r_anova import Anova, anova, lm_anova_from
+from qbank.generators.shared.r_printout import Masks
 from qbank.generators.shared.studies import Study
 
 
@@ -40,8 +41,8 @@ def factor_f_test(q: Draft) -> None:
     critical = critical_value(q, int(extra), lambda d, tail: fdtri(d, int(df), 1 - tail))
     q.decide("reject", {"Yes": f, "No": critical})
 
-    masks = dict.fromkeys(("small_df", "big_df", "df", "sum_of_squares", "f", "p"), "?")
-    q.show(masked=table.render({**masks}, stars=False), whole=table.render(legend=False))
+    masks: Masks = dict.fromkeys(("small_df", "big_df", "df", "sum_of_squares", "f", "p"), "?")
+    q.show(masked=table.render(masks, stars=False), whole=table.render(legend=False))
 
 
 def _simulated(q: Draft, n: int, interaction: bool) -> tuple[Anova, int, int]:

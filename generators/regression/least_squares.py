@@ -22,7 +22,7 @@ def least_squares(q: Draft) -> None:
     story = story_unless_pinned(q, "x", "y")
     spacing = np.array(q.pick(_SPACINGS))
     centre = q.integer(*story.centre)
-    trend = story.level + q.uniform(*story.slope, 2) * spacing
+    trend = story.level + q.uniform(story.slope[0], story.slope[1], 2) * spacing
     drawn = np.round(trend + q.rng.normal(0, story.noise, len(spacing)))
     x = q.given_array("x", (centre + spacing) * float(story.step), "x_{#}")
     y = q.given_array("y", drawn, "y_{#}", shape=[len(x)])
@@ -66,7 +66,7 @@ def least_squares(q: Draft) -> None:
         q.ask("rival", total(misses**2), decimals=2, within=NON_NEGATIVE, mistakes=wrong)
 
     def draw(axes: Any) -> None:
-        across, up, line = (v.astype(float) for v in (x, y, intercept + slope * x))
+        across, up, line = (np.asarray(v, float) for v in (x, y, intercept + slope * x))
         axes.vlines(across, up, line, colors="0.5", linewidth=0.9)
         axes.plot(across, line)
         scatter(axes, across, up)

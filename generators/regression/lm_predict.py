@@ -85,8 +85,8 @@ def lm_predict(q: Draft) -> None:
         ask_response("other", prediction - difference, r"\hat y'", figures=4, also=also)
     else:
         q.require(closing, "the two groups have the same slope, so their lines never cross")
-        wrong = {"sign": at_zero / closing}
-        q.ask("crossing", -at_zero / closing, figures=3, unit=model.x_unit, mistakes=wrong)
+        slip = {"sign": at_zero / closing}
+        q.ask("crossing", -at_zero / closing, figures=3, unit=model.x_unit, mistakes=slip)
     q.show(model=model, at_zero=at_zero, closing=closing)
 
 

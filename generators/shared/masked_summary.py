@@ -112,7 +112,7 @@ class Reading:
         if kind in ("df", "null_df"):
             answer = q.count(id, formula, self.symbol(cell), **options)
         else:
-            also = [*routes, hidden.value, float(hidden.printed)]
+            also: list[Value | float] = [*routes, hidden.value, float(hidden.printed)]
             answer = q.ask(id, formula, self.symbol(cell), also=also, **options)
         self._known[cell] = answer
         term = "" if isinstance(cell, str) else cell[1]
