@@ -8,6 +8,8 @@ from qbank.authoring.figures import MAX_WIDTH
 from qbank.authoring.record import Question
 from qbank.exam.paper import Paper
 from qbank.render.markdown import figures_in
+from qbank.render.mathml import to_mathml
+from qbank.render.maths_print import least_width
 from qbank.render.pages import Typesetter, paper_html, paper_pdf
 from qbank.render.pdf import PdfUnavailable
 
@@ -17,6 +19,7 @@ _PYTHON = re.compile(
 _TYPESET = re.compile(r"<(math|code)\b.*?</\1>|<[^>]*>", re.DOTALL)
 _RAW = re.compile(r"\$|\\[A-Za-z]+|\{\{|\*\*|^\|.*\|$|^@\w+", re.MULTILINE)
 _LEAST_FIGURES_OF_A_LEAK = 3
+_WIDEST_FORMULA = 39  # em, in a solution on A4
 
 
 def paper_texts(question: Question) -> Iterator[str]:
@@ -50,12 +53,21 @@ def printed_answers(question: Question) -> Iterator[str]:
 
 
 def markup_faults(question: Question) -> Iterator[str]:
-    typesetter = Typesetter()
+    too_wide = []
+
+    def maths(tex: str, display: bool) -> str:
+        if least_width(tex, display) > _WIDEST_FORMULA:
+            too_wide.append(tex)
+        return to_mathml(tex, display)
+
+    typesetter = Typesetter(maths=maths)
     for text in (*paper_texts(question), *key_texts(question)):
         if raw := _RAW.search(_TYPESET.sub("", typesetter.block(text))):
             yield f"raw markup {raw[0]!r} is left in {text[:50]!r}"
         for name in set(figures_in(text)) - question.figures.keys():
             yield f"the figure {name!r} is shown but never made"
+    for tex in too_wide:
+        yield f"the formula {tex[:50]!r} is wider than the page: name a step of it"
     for name, figure in question.figures.items():
         if figure.size[0] > MAX_WIDTH:
             yield f"the figure {name!r} is wider than the page's {MAX_WIDTH} inches"

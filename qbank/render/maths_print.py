@@ -20,6 +20,17 @@ _UNBROKEN = 10  # pieces are joined up to this width, so that x = 1 stays whole
 @lru_cache(maxsize=4096)
 def to_print_html(tex: str, display: bool = False) -> str:
     """Spans styled by maths.css. A long formula can break after a top-level = or +."""
+    html = "".join(map(_unbreakable, _boxes(tex, display)))
+    return f'<span class="maths-display">{html}</span>' if display else html
+
+
+@lru_cache(maxsize=4096)
+def least_width(tex: str, display: bool = False) -> float:
+    """The narrowest line, in em, that the formula can be broken to fit."""
+    return max(box.width for box in _boxes(tex, display))
+
+
+def _boxes(tex: str, display: bool) -> list[Box]:
     *pieces, last = breakable_pieces(parse(tex))
     rows = [Row((*piece.items, Space(gap_after(piece))), piece.display) for piece in pieces]
     boxes = [Box()]
@@ -28,8 +39,7 @@ def to_print_html(tex: str, display: bool = False) -> str:
         if boxes[-1].width + box.width > _UNBROKEN and boxes[-1].runs:
             boxes.append(Box())
         boxes[-1].append(box)
-    html = "".join(map(_unbreakable, boxes))
-    return f'<span class="maths-display">{html}</span>' if display else html
+    return boxes
 
 
 def _unbreakable(box: Box) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import platform
+import re
 import sys
 import threading
 from collections.abc import Sequence
@@ -25,6 +26,8 @@ _INSTALL = {
     "win32": "pacman -S mingw-w64-ucrt-x86_64-pango (in the UCRT64 shell of MSYS2, msys2.org)",
 }
 _ONE_AT_A_TIME = threading.Lock()  # Pango's font map is not safe to share between threads
+# Where only such a space overflows a line, WeasyPrint breaks the line after its first word.
+_SPACE_BEFORE_A_TAG = re.compile(r"(?<=[^\s>])[ \n](?=<(?:span|em|code|strong)\b)")
 
 
 class PdfUnavailable(InputError):
@@ -43,6 +46,7 @@ def has_started() -> bool:
 
 def html_to_pdf(html: str, stylesheets: Sequence[str] = ()) -> bytes:
     """Lay out a page with the given CSS texts, our fonts and maths.css. Only data: URLs load."""
+    html = _SPACE_BEFORE_A_TAG.sub(" \N{ZERO WIDTH SPACE}", html)
     with _ONE_AT_A_TIME, collector_paused():
         sheets = [_stylesheet(css) for css in (_maths_css(), *stylesheets)]
         document = _weasyprint().HTML(string=html, url_fetcher=_fetcher("data"))

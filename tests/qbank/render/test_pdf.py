@@ -76,3 +76,12 @@ def test_the_install_command_suits_the_platform(monkeypatch, system, release, co
     monkeypatch.setattr(pdf.sys, "platform", system)
     monkeypatch.setattr(pdf.platform, "freedesktop_os_release", lambda: release)
     assert command in pdf._install_advice()
+
+
+def test_a_line_is_filled_wherever_the_space_before_a_formula_falls():
+    line = '<p style="width: {}px">With words that fill a line from the <em>n</em> cases.</p>'
+    html = "".join(line.format(width) for width in range(150, 190, 2))
+    css = 'p { margin: 0; font: 12px "Paper Serif" }'
+    starts = [text for text in page(html, css).extract_text().splitlines() if "With" in text]
+    assert len(starts) == 20
+    assert all(text.startswith("With words that fill") for text in starts)
