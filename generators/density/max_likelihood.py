@@ -26,14 +26,14 @@ class Family:
 
 FAMILIES = {
     "exponential-rate": Family(
-        sample=lambda rng, t, n: rng.exponential(1 / t, n).round(1) + 0.1,
+        sample=lambda rng, t, n: rng.exponential(1 / t, n) + 0.1,
         log_likelihood=lambda t, n, s, ln: n * ln(t) - s * t,
         estimate=lambda n, s: n / s,
         information=lambda t, n, s: n / t**2,
         exceeds=lambda t, limit: exp(-t * limit),
     ),
     "exponential-mean": Family(
-        sample=lambda rng, t, n: rng.exponential(t, n).round(1) + 0.1,
+        sample=lambda rng, t, n: rng.exponential(t, n) + 0.1,
         log_likelihood=lambda t, n, s, ln: -n * ln(t) - s / t,
         estimate=lambda n, s: s / n,
         information=lambda t, n, s: 2 * s / t**3 - n / t**2,
@@ -63,7 +63,9 @@ def max_likelihood(q: Draft) -> None:
     name = q.option("family", list(FAMILIES))
     story, family = q.story(family=name), FAMILIES[name]
     drawn = family.sample(q.rng, q.uniform(*story.parameter, decimals=2), q.integer(5, 8))
-    x = q.given_array("x", drawn, within=NON_NEGATIVE)
+    x = q.given_array("x", np.round(drawn, 1).astype(float), within=NON_NEGATIVE)
+    whole = all(float(xi).is_integer() for xi in x)
+    q.require(whole or not family.discrete, "x must hold whole numbers for a family of counts")
     n, s = q.printed("n", len(x)), q.step("s", total(x))
     q.require(s > 0, "x needs a value above zero")
 
@@ -80,7 +82,7 @@ def max_likelihood(q: Draft) -> None:
     information = q.step("information", family.information(best, n, s), "I")
     wrong = {"variance": 1 / information}
     q.ask("se", 1 / sqrt(information), r"\mathrm{SE}", within=POSITIVE, mistakes=wrong)
-    limit = q.given("limit", q.integer(*story.limits), "c", within=(0, 12))
+    limit = q.given("limit", q.integer(*story.limits), "c", within=(0, 30))
     tail = family.exceeds(best, limit)
     if q.option("side", ["above", "up-to"]) == "up-to":
         tail = 1 - tail

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.neighbors import KernelDensity
+
+from qbank.grader.errors import InputError
+from support.panels import curves_and_data
+from support.questions import answers, drawn, many
+from support.r import needs_r, run_r
+
+
+def density(data, at, bandwidth, kernel="gaussian"):
+    fit = KernelDensity(bandwidth=bandwidth, kernel=kernel.replace("triangular", "linear"))
+    return np.exp(fit.fit(np.c_[data]).score_samples(np.c_[at]))
+
+
+def test_agrees_with_scikit_learn_and_scipy():
+    for question in many("kernel-density"):
+        given, got = question.inputs, answers(question)
+        x, h, at = np.array(given["x"]), given["h"], [given["target"]]
+        assert got["density"] == pytest.approx(density(x, at, h, given["kernel"])[0])
+        named = float(question.parts[0].key.prompt.split()[-1].rstrip("?"))
+        assert got["weight"] == pytest.approx(h * density([named], at, h, given["kernel"])[0])
+        boxes = stats.uniform(x - h, 2 * h)
+        tail = boxes.sf if given["side"] == "above" else boxes.cdf
+        assert got["area"] == pytest.approx(tail(given["cut"]).mean())
+
+
+def test_each_panel_has_the_bandwidth_in_the_key():
+    for question in many("kernel-density", 4):
+        keyed = map(float, answers(question)["bandwidths"])
+        for h, ((grid, curve), (data, _)) in zip(keyed, curves_and_data(question), strict=True):
+            assert curve == pytest.approx(density(data, grid, h), abs=1e-9)
+
+
+@needs_r
+def test_the_rule_of_thumb_is_that_of_r():
+    questions = many("kernel-density", 6)
+    samples = [{"x": curves_and_data(question)[0][1][0]} for question in questions]
+    expected = run_r("sapply(input, function(case) bw.nrd0(case$x))", samples)
+    # The key comes from a standard deviation and quartiles that are printed to two decimals.
+    assert [answers(q)["rule"] for q in questions] == pytest.approx(expected, rel=0.006)
+
+
+def test_a_zero_bandwidth_is_refused():
+    with pytest.raises(InputError, match="h must be positive"):
+        drawn("kernel-density", h=0)
