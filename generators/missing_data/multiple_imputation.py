@@ -27,7 +27,7 @@ def multiple_imputation(q: Draft) -> None:
 
     pooled = q.ask("pooled", mean(estimates), r"\bar Q")
     within = q.ask("within", mean(variances), "W", within=POSITIVE, mistakes=wrong)
-    squares = total((estimates - pooled) ** 2)
+    squares = q.step("squares", total((estimates - pooled) ** 2), "S")
     wrong = {"divisor": squares / m}
     between = q.ask("between", squares / (m - 1), "B", within=NON_NEGATIVE, mistakes=wrong)
     extra = q.step("extra", (1 + 1 / m) * between, "E")
