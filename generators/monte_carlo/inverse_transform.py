@@ -54,7 +54,7 @@ def inverse_transform(q: Draft) -> None:
         return family.inverse(share, float(k), float(b), np)
 
     constant = family.constant(k, b)
-    q.ask("constant", constant, "c", figures=3, within=POSITIVE, mistakes={"area": 1 / constant})
+    q.ask("constant", constant, "c", figures=4, within=POSITIVE, mistakes={"area": 1 / constant})
     exact = sympy.Integer(int(k)), sympy.Integer(int(b)), sympy
     cdf = family.cdf(X, *exact)
     q.ask_formula("cdf", cdf, {X: (quantile(0.05), quantile(0.95))}, mistakes={"tail": 1 - cdf})

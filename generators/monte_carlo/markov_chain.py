@@ -27,6 +27,7 @@ def markov_chain(q: Draft) -> None:
     q.require(np.allclose(P.astype(float).sum(axis=1), 1, 0, 1e-9), "each row of P must sum to 1")
     reached = np.linalg.matrix_power(P.astype(float) + np.eye(3), 2)
     q.require(reached.all(), "P must let every state be reached from every other")
+    q.prefer(len({tuple(row) for row in P}) == 3, "two states have the same future")
     start = story.states.index(q.option("start", story.states))
     goal = story.states.index(q.option("goal", story.states))
 

@@ -39,7 +39,8 @@ def monte_carlo_estimate(q: Draft) -> None:
 
     wrong = {"mean-first": outcome(mean(x), c)}
     estimate = q.ask("estimate", mean(g), r"\bar g", decimals=2, mistakes=wrong)
-    variance = q.step("variance", total((g - estimate) ** 2) / (n - 1), "s^2")
+    squares = q.step("squares", total((g - estimate) ** 2), "S")
+    variance = q.step("variance", squares / (n - 1), "s^2")
     wrong = {"one-draw": sqrt(variance), "no-root": sqrt(variance) / n}
     q.ask("se", sqrt(variance / n), r"\mathrm{SE}", decimals=2, within=POSITIVE, mistakes=wrong)
 
