@@ -17,7 +17,9 @@ def local_regression(q: Draft) -> None:
     y = q.given_array("y", responses(q, story, x), decimals=1, shape=[n])
     span = q.given("span", round(4 / n, 2), "s", within=PROBABILITY)
     k = neighbour_count(float(span), n)
-    q.require(k >= 3 and k == span * n, "span times the number of points must be whole, and 3 or more")
+    q.require(
+        k >= 3 and k == span * n, "span times the number of points must be whole, and 3 or more"
+    )
     target = q.given("target", q.uniform(float(x[1]), float(x[-2]), 1), "x_0", decimals=1)
     distances = abs(x - target)
     order = np.argsort(distances)
@@ -25,7 +27,10 @@ def local_regression(q: Draft) -> None:
     near = np.flatnonzero(distances < distances[edge])
     q.require(len(near) >= 2, "fewer than two points get any weight")
     q.prefer(len(set(distances[order[: k + 1]])) == k + 1, "two neighbours are equally far away")
-    q.prefer(0 < distances[near].min() <= distances[near].max() < 0.85 * distances[edge], "a weight is 1 or tiny")
+    q.prefer(
+        0 < distances[near].min() <= distances[near].max() < 0.85 * distances[edge],
+        "a weight is 1 or tiny",
+    )
     q.show(k=k, near=near.tolist(), edge=edge)
 
     radius = q.ask("radius", distances[edge], "h", decimals=2, within=NON_NEGATIVE)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.polynomial.polynomial import polyfit, polyval
 
 from qbank.authoring import NON_NEGATIVE, Draft, question
+from qbank.authoring.value import shortest
 from qbank.generators.nonlinear.curves import draw_data, simulate, to_figures
 from qbank.generators.nonlinear.smoothers import SmoothingSpline
 from qbank.generators.shared.smoother_panels import match_panels
@@ -40,10 +41,13 @@ def smoothing_spline(q: Draft) -> None:
     )
     q.require(rss[1] < rss[0] and j2 > j1, "the cubic must be both closer and rougher")
     balance = (rss[0] - rss[1]) / (j2 - j1)
+    q.prefer(not 0.8 < balance < 1.25, "the balance is too close to its own reciprocal")
     factor = q.uniform(1.4, 3, 2) ** q.pick([-1, 1])
     (drawn,) = to_figures([float(balance) * factor], 2)
     penalty = q.given("penalty", drawn, r"\lambda", within=NON_NEGATIVE)
-    criteria = [q.step(f"c{k + 1}", rss[k] + penalty * j, f"C_{k + 1}") for k, j in enumerate([j1, j2])]
+    criteria = [
+        q.step(f"c{k + 1}", rss[k] + penalty * j, f"C_{k + 1}") for k, j in enumerate([j1, j2])
+    ]
     q.decide("better", dict(zip(["Quadratic", "Cubic"], criteria, strict=True)), lowest=True)
     wrong = {"inverted": 1 / balance}
     q.ask("balance", balance, r"\lambda^*", figures=3, within=NON_NEGATIVE, mistakes=wrong)
@@ -57,7 +61,7 @@ def smoothing_spline(q: Draft) -> None:
         axes.plot(grid, spline.curve(penalty, grid))
 
     in_panels = match_panels(q, "penalties", penalties, draw)
-    dfs = {penalty: f"{spline.df(penalty):.1f}" for penalty in penalties}
+    dfs = {penalty: shortest(spline.df(penalty), 2) for penalty in penalties}
     panel = q.option("panel", ["A", "B", "C"])
     q.choose("df", dfs.values(), dfs[in_panels["ABC".index(panel)]])
     q.show(dfs=list(dfs.values()))

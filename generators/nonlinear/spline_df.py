@@ -12,7 +12,9 @@ def spline_df(q: Draft) -> None:
     knots = q.given("spline_knots", q.integer(3, 9), "K_1", within=(1, None))
     natural_knots = q.given("natural_knots", q.integer(2, 9), "K_2", within=(1, None))
     function = q.option("function", ["bs", "ns"])
-    df = q.given("df", q.integer(5, 12), r"\text{df}_3", within=(3 if function == "bs" else 1, None))
+    df = q.given(
+        "df", q.integer(5, 12), r"\text{df}_3", within=(3 if function == "bs" else 1, None)
+    )
     power = q.given("power", q.integer(2, 4), r"\text{df}_4", within=(1, None))
     levels = story.levels[: q.input("levels", q.integer(3, 5), within=(2, 5))]
     q.show(level_names=levels)

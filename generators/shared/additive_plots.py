@@ -11,7 +11,6 @@ from qbank.generators.shared.plots import scatter
 
 SHAPES = ("rises", "falls", "peak", "trough")
 _CLEAR_TURN = 0.4  # of the effect's range
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def effect_shape(fit: AdditiveFit, column: int) -> str | None:
@@ -50,7 +49,7 @@ def draw_partial_effects(
         if marks and column in marks:
             _mark(axes, fit, column, marks[column], decimals)
         axes.set_xlabel(fit.names[column])
-        axes.set_title(f"f{column + 1}".translate(_SUBSCRIPTS))
+        axes.set_title(f"$f_{{{column + 1}}}$")
     low, high = np.array([axes.get_ylim() for axes in panels]).T
     for axes in panels:
         axes.set_ylim(low.min(), high.max() + 0.08 * (high.max() - low.min()))
