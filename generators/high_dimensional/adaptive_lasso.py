@@ -61,8 +61,8 @@ def adaptive_lasso(q: Draft) -> None:
     lowest, second, *_ = sorted(errors.flat)
     q.require(lowest < second, "two pairs tie for the lowest cross-validated error")
     row, column = divmod(int(errors.argmin()), len(LAMBDAS))
-    best = {"gamma": str(GAMMAS[row]), "lambda": str(LAMBDAS[column])}
+    best = [GAMMAS[row], LAMBDAS[column]]
+    q.ask_vector("tuned", best, [r"\gamma", r"\lambda"], decimals=2, within=POSITIVE)
     grids = {"gamma": list(map(str, GAMMAS)), "lambda": list(map(str, LAMBDAS))}
-    q.match("tuned", best, sorted({*grids["gamma"], *grids["lambda"]}, key=float), scoring="exact")
     q.choose("folds", REASONS, "paired")
-    q.show(j=j + 1, grids=grids, lowest=lowest, thresholds=thresholds)
+    q.show(j=j + 1, grids=grids, best=best, lowest=lowest, thresholds=thresholds)

@@ -32,7 +32,10 @@ def compare_methods(q: Draft) -> None:
     mse = dict(zip(METHODS, validation, strict=True))
 
     closest = METHODS[int(np.argmin(training))]
-    best = q.decide("best", mse, lowest=True, points=0.5, mistakes={"training": closest})
+    # Both lists of methods keep the table's order, so that a letter means the same in each.
+    best = q.decide(
+        "best", mse, lowest=True, points=0.5, shuffle=False, mistakes={"training": closest}
+    )
     ratio = mse[best] / baseline
     wrong = {"ratio": ratio, "training": 1 - training[METHODS.index(best)] / baseline}
     q.ask("r2", 1 - ratio, "R^2", within=(None, 1), points=0.5, mistakes=wrong)
@@ -42,7 +45,7 @@ def compare_methods(q: Draft) -> None:
     least = minimum(allowed.values())
     simple = [method for method in allowed if allowed[method] == least]
     q.prefer(len(simple) == 1, "two of the interpretable methods are tied")
-    q.choose("interpretable", METHODS, simple, mistakes={"demand": best})
+    q.choose("interpretable", METHODS, simple, shuffle=False, mistakes={"demand": best})
 
     rival = q.pick([method for method in METHODS if mse[method] > 1.15 * mse[best]] or METHODS)
     price = 100 * (sqrt(mse[rival] / mse[best]) - 1)

@@ -74,7 +74,7 @@ def _draw_distance(axes: Any, beta: Values, x: Values) -> None:
     axes.plot(*np.transpose([point, foot]), linestyle=":", linewidth=0.9)
     scatter(axes, *point[:, None])
     axes.set(xlim=(foot[0] - reach, foot[0] + reach), ylim=(foot[1] - reach, foot[1] + reach))
-    axes.set(xlabel="Predictor 1", ylabel="Predictor 2", aspect="equal")
+    axes.set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
     draw_line(axes, beta)
 
 
@@ -85,4 +85,4 @@ def _draw_ellipse(axes: Any, centre: Values, weights: Values, size: Value, point
     scatter(axes, *points.T)
     number_points(axes, points)
     axes.margins(0.15)
-    axes.set(xlabel="Predictor 1", ylabel="Predictor 2")
+    axes.set(xlabel="$x_1$", ylabel="$x_2$")

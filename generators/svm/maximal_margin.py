@@ -108,7 +108,7 @@ def _draw(
     if high - low <= 12:
         axes.set(xticks=np.arange(low, high + 1), yticks=np.arange(low, high + 1))
     axes.set(xlim=(low, high), ylim=(low, high), aspect="equal")
-    axes.set(xlabel="Predictor 1", ylabel="Predictor 2")
+    axes.set(xlabel="$x_1$", ylabel="$x_2$")
     axes.grid()
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=2, handletextpad=0)
     if line:

@@ -92,5 +92,5 @@ def _draw_losses(axes: Any, margins: Any) -> None:
     axes.plot(grid, np.maximum(0, 1 - grid), label="Hinge")
     axes.plot(grid, np.logaddexp(0, -grid), linestyle="--", label="Logistic")
     axes.plot(margins, np.maximum(0, 1 - margins), "o")
-    axes.set(xlabel="y f(x)", ylabel="Loss")
+    axes.set(xlabel=r"$y\,f(x)$", ylabel="Loss")
     axes.legend()

@@ -5,7 +5,12 @@ from numpy.typing import NDArray
 
 from qbank.authoring import POSITIVE, PROBABILITY, Draft, Value, constant, exp, log, question
 from qbank.generators.shared.trees import Case, Split
-from qbank.generators.trees.simulation import glossary, simulate_predictors, simulate_response
+from qbank.generators.trees.simulation import (
+    glossary,
+    predictors_of,
+    simulate_predictors,
+    simulate_response,
+)
 from qbank.generators.trees.stumps import Mask, candidate_splits, given_predictors, new_case
 
 
@@ -54,6 +59,9 @@ def adaboost_weights(q: Draft) -> None:
     )
 
     two = _fit_stump(q, splits, y, np.where(one.missed, float(high), float(low)))
+    effects = {predictor.name: predictor.effect for predictor in predictors_of(story)}
+    sensible = all(stump.sign * effects[stump.split.name] < 0 for stump in (one, two))
+    q.prefer(sensible, "a stump goes against what the story leads one to expect")
     again, anew = int(sum(two.missed & one.missed)), int(sum(two.missed & ~one.missed))
     error = again * high + anew * low if again else anew * low
     slips = {"unweighted": constant(again + anew) / n}

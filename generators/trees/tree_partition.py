@@ -39,8 +39,16 @@ def tree_partition(q: Draft) -> None:
         _ask_for_the_tree(q, tree, ticks, box)
         q.ask_vector("values", means, decimals=decimals or None)
     else:
-        _ask_for_the_partition(q, tree, ticks, box)
-        leaf, region = q.pick(regions(tree, box))
+        panels = _ask_for_the_partition(q, tree, ticks, box)
+        # A region that is the same in every panel could be copied without reading the tree.
+        drawn = [{leaf.label: region for leaf, region in regions(panel, box)} for panel in panels]
+        leaf, region = q.pick(
+            [
+                (leaf, region)
+                for leaf, region in regions(tree, box)
+                if any(panel[leaf.label] != region for panel in drawn)
+            ]
+        )
         limits = [limit for side in region.values() for limit in side]
         q.ask_vector("limits", limits, decimals=None if all(v % 1 == 0 for v in limits) else 3)
         q.show(leaf=leaf)
@@ -104,7 +112,7 @@ def _ask_for_the_tree(q: Draft, tree: Node, ticks: Ticks, box: Box) -> None:
     q.show(conditions=options)
 
 
-def _ask_for_the_partition(q: Draft, tree: Node, ticks: Ticks, box: Box) -> None:
+def _ask_for_the_partition(q: Draft, tree: Node, ticks: Ticks, box: Box) -> list[Node]:
     """Two slips, alone and together, so that the right panel is not the most typical one."""
     inner = [node for node in tree.nodes() if node.children]
     twig = q.pick(tree.twigs)
@@ -123,6 +131,7 @@ def _ask_for_the_partition(q: Draft, tree: Node, ticks: Ticks, box: Box) -> None
     alts = [f"Panel {k}: {describe_partition(p, box)}" for k, p in zip("ABCD", panels, strict=True)]
     q.show(partition_alt=" ".join(alts), tree_alt=describe_tree(tree))
     q.choose("panel", "ABCD", "ABCD"[panels.index(tree)], points=2)
+    return panels
 
 
 def _mirrored(tree: Node, node: Node) -> Node:

@@ -27,7 +27,8 @@ def test_agrees_with_scikit_learn():
         around = got["cutoff"] * np.array([0.999, 1.001, -0.999, -1.001, 2])
         assert np.sign(adaptive(x, x @ around, *settings)[1]).tolist() == [0, 1, 0, -1, 1]
         [[row, column]] = np.argwhere(numbers(tuning) == numbers(tuning).min()) + 1
-        assert got["tuned"] == re.findall(r"[\d.]+", tuning[row][0] + tuning[0][column])
+        lowest = re.findall(r"[\d.]+", tuning[row][0] + tuning[0][column])
+        assert got["tuned"] == list(map(float, lowest))
 
 
 def test_each_fold_finds_its_own_weights():

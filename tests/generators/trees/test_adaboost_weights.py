@@ -44,6 +44,12 @@ def test_agrees_with_scikit_learn():
         )
 
 
+def test_no_stump_calls_low_glucose_diabetic():
+    texts = [question_text(question) for question in many("adaboost-weights")]
+    signs = {sign for text in texts for sign in re.findall(r"predicts (\S+) if glucose <", text)}
+    assert list(map(int, signs)) == [-1]
+
+
 def test_separable_data_are_explained():
     with pytest.raises(InputError, match="nothing to boost"):
         drawn("adaboost-weights", x=[[1, 1], [2, 2], [3, 3]], y=[1, 1, -1])

@@ -23,7 +23,9 @@ def test_agrees_with_scipy_and_the_covariance_matrix():
         accepted = [k for k in range(1, p + 1) if accepts(question, "default", k)]
         assert accepted == [k for k in range(p) if abs(k - rule) < 1]
         assert got["candidate"] == pytest.approx(hypergeom.pmf(1, p, 1, m))
-        assert got["any-strong"] == pytest.approx(hypergeom.sf(0, p, found("# are much", text), m))
+        assert got["any-strong"] == pytest.approx(
+            hypergeom.sf(0, p, found("that # of the", text), m)
+        )
         moments = found("σ² = #", text), found("ρ = #", text)
         trees = int(found("mean of # trees", text))
         assert got["variance"] == pytest.approx(variance_of_mean(trees, *moments))

@@ -75,7 +75,9 @@ def test_exactly_one_panel_agrees_with_the_tree():
         ]
         assert agreeing == [got["panel"]]
         names, limits = panels[got["panel"]]
-        assert got["limits"] == limits[f"{found('where is the prediction #', text):g}"]
+        mark = f"{found('where is the prediction #', text):g}"
+        assert got["limits"] == limits[mark]
+        assert any(other[mark] != limits[mark] for _, other in panels.values())
         check_last_parts(text, got, tree, names, cells(names, limits))
 
 
