@@ -39,17 +39,21 @@ def network_loss(q: Draft) -> None:
     binary = ask_loss("binary", terms, slips)
     worst = q.decide("worst", dict(enumerate(terms, 1))) - 1
 
-    drawn_classes = q.rng.integers(1, 4, n)
+    drawn_classes = q.rng.permutation(np.resize(q.sample([1, 2, 3]), n))
     classes = q.input("classes", drawn_classes, within=(1, 3), shape=(n,)) - 1
-    # Whole percentages that add up to 100 and lean towards the true class.
-    shares = [q.rng.dirichlet(1.5 + 2.5 * (np.arange(3) == k)) for k in classes]
+    # Whole percentages that add up to 100 and lean towards the true class, except in one case.
+    favoured = classes.copy()
+    favoured[q.integer(0, n - 1)] += q.integer(1, 2)
+    shares = [q.rng.dirichlet(1.5 + 4 * (np.arange(3) == k % 3)) for k in favoured]
     drawn = np.array([q.rng.multinomial(91, share) + 3 for share in shares]) / 100
     rows = q.given_array("softmax", drawn, "p_{#}", within=OPEN_UNIT, decimals=2, shape=(n, 3))
     sums = rows.astype(float).sum(axis=1)
     q.require(np.allclose(sums, 1, atol=0.011), "each row of softmax must add up to 1")
     right = rows[np.arange(n), classes]
     slips = {"base-ten": [-log10(entry) for entry in right]}
-    if any(right < rows.max(axis=1)):
+    misclassified = any(right < rows.max(axis=1))
+    q.prefer(misclassified, "taking the largest probabilities would give the right loss")
+    if misclassified:
         slips["largest"] = [-log(max(row)) for row in rows]
     ask_loss("categorical", [-log(entry) for entry in right], slips)
 

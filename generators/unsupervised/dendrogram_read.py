@@ -66,7 +66,7 @@ def dendrogram_read(q: Draft) -> None:
         mistakes={"swapped": [complete, single, average]},
     )
     q.choose("used", LINKAGES, linkage)
-    q.show(item=item, tree=tree, merge=merge, n=len(points), options=options)
+    q.show(item=item, tree=tree, merge=merge, n=len(points), options=options, places=decimals)
 
 
 def _grid_step(top: float) -> float:

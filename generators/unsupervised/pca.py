@@ -80,10 +80,10 @@ def draw_scree(axes: Any, proportions: ArrayLike, top: float | None = None) -> N
 def draw_biplot(axes: Any, pca: Pca, labelled: Mapping[int, str] | None = None) -> None:
     """The first two scores as points, and the loadings, all times one constant, as arrows."""
     scores, loadings = pca.scores[:, :2], pca.loadings[:, :2]
-    # Arrows reach past the points, so that their names are clear of them.
-    radius = np.hypot(*scores.T).max()
+    # Arrows reach just past the points in their own direction, so that their names are clear.
     lengths = np.hypot(*loadings.T)
-    tips = loadings * 1.15 * radius / max(lengths.min(), 0.7 * lengths.max())
+    lengths = lengths.clip(min=0.7 * lengths.max())
+    tips = loadings * 1.2 * (scores @ loadings.T / lengths**2).max()
     for line in (axes.axhline, axes.axvline):
         line(0, color="0.8", linewidth=0.6, zorder=0)
     axes.plot(*scores.T, linestyle="none", marker="o", markersize=2.5, color="0.65")
@@ -97,8 +97,11 @@ def draw_biplot(axes: Any, pca: Pca, labelled: Mapping[int, str] | None = None) 
     ring = {"boxstyle": "circle,pad=0.12", "facecolor": "white", "linewidth": 0.7}
     for row, label in (labelled or {}).items():
         axes.text(*scores[row], label, ha="center", va="center", fontsize=8, bbox=ring)
-    reach = 1.18 * max(np.abs(tips).max(), radius)
+    xs, ys = np.vstack([scores, tips]).T
+    margin = 0.1 * np.ptp(ys)
     room = [max(0.4, 1 - _LETTER_WIDTH * len(name)) for name in pca.names]
-    width = max(1.3 * reach, *abs(tips[:, 0]) / room)
-    axes.set(xlim=(-width, width), ylim=(-reach, reach), xlabel="PC1", ylabel="PC2")
+    width = max(0.75 * np.ptp(ys), 1.1 * abs(xs).max(), *abs(tips[:, 0]) / room)
+    axes.set(xlim=(-width, width), ylim=(ys.min() - margin, ys.max() + margin))
+    axes.set(xlabel="PC1", ylabel="PC2")
+    axes.locator_params(steps=[1, 2, 5, 10])
     axes.set_aspect("equal")

@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from qbank.authoring import NON_NEGATIVE, POSITIVE, PROBABILITY, Draft, question, total
+from qbank.authoring import NON_NEGATIVE, POSITIVE, PROBABILITY, Draft, constant, question, total
 from qbank.generators.shared.plots import letter_panels
 from qbank.generators.unsupervised.pca import draw_scree, fit_pca, simulate_factors
 
@@ -29,10 +29,13 @@ def pca_variance(q: Draft) -> None:
     )
 
     # Standardised variables have total variance p, which the rounded printout may just miss.
-    exact = [p] if story.scaled else []
+    summed = q.step("summed", total(variances), "T")
+    exact, rounded = (constant(p), [summed]) if story.scaled else (total(variances), [])
     slip, misread = ("unsquared", printed) if shown == "deviations" else ("squared", printed**2)
     wrong = {slip: total(misread)}
-    whole = q.ask("total", total(variances), "T", within=POSITIVE, also=exact, mistakes=wrong)
+    whole = q.ask(
+        "total", exact, "T", within=POSITIVE, read_off=story.scaled, also=rounded, mistakes=wrong
+    )
 
     m = q.input("component", q.integer(1, 3), within=(1, p))
     q.ask(
@@ -40,7 +43,7 @@ def pca_variance(q: Draft) -> None:
         variances[m - 1] / whole,
         rf"\mathrm{{PVE}}_{{{m}}}",
         within=PROBABILITY,
-        also=[variances[m - 1] / t for t in exact],
+        also=[variances[m - 1] / t for t in rounded],
         mistakes={slip: misread[m - 1] / total(misread)},
     )
     first = q.input("first", q.integer(2, min(3, p - 1)), within=(2, p))
@@ -49,7 +52,7 @@ def pca_variance(q: Draft) -> None:
         total(variances[:first]) / whole,
         rf"C_{{{first}}}",
         within=PROBABILITY,
-        also=[total(variances[:first]) / t for t in exact],
+        also=[total(variances[:first]) / t for t in rounded],
         mistakes={slip: total(misread[:first]) / total(misread)},
     )
 
@@ -82,9 +85,12 @@ def _simulated_variances(q: Draft, story: Any) -> NDArray[np.float64]:
 
 def _scree_curves(q: Draft, shares: NDArray[np.float64]) -> list[NDArray[np.float64]]:
     """The true curve, then two that are plainly different from it and from each other."""
+    flatter, steeper = [0.7, 0.5, 0.35, 0.2, 0.1], [1.3, 1.6, 2, 2.6, 3.5, 5]
+    # The true curve is as often the flattest or the steepest as it is the one in the middle.
+    powers = q.pick([flatter + steeper, steeper + flatter, [0.6, 1.5, 0.4, 2, *steeper, *flatter]])
     decays = [rate ** np.arange(len(shares)) for rate in (0.1, 0.3, 0.5, 0.7, 0.9)]
     curves = [shares]
-    for weights in q.sample([shares**0.5, shares**1.5, shares**2.2, shares**0.2]) + decays:
+    for weights in [shares**power for power in powers] + decays:
         curve = weights / weights.sum()
         if all(abs(curve - other).max() >= DISTINCT for other in curves):
             curves.append(curve)

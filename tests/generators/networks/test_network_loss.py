@@ -26,6 +26,12 @@ def test_agrees_with_scikit_learn():
         assert got == pytest.approx({id: times * loss for id, loss in means.items()})
 
 
+def test_the_true_class_is_not_always_the_most_probable():
+    for question in many("network-loss", 40):
+        given = question.inputs
+        assert any(np.argmax(given["softmax"], axis=1) + 1 != given["classes"])
+
+
 @pytest.mark.parametrize(
     ("pins", "message"),
     [({"softmax": [[0.5] * 3] * 4}, "add up to 1"), ({"probabilities": [0] * 4}, "at least")],

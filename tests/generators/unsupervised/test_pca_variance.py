@@ -1,3 +1,5 @@
+from unittest.mock import MagicMock
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -24,10 +26,13 @@ def test_agrees_with_r():
     results = run_r(PRCOMP, [question.inputs for question in questions])
     for at, (question, r) in enumerate(zip(questions, results, strict=True)):
         given, got = question.inputs, answers(question)
-        assert got["total"] == pytest.approx(r["total"])
+        # R starts from the rounded printout, whose total can miss that of standardised variables.
+        whole = len(r["pve"]) if "standardised" in question.statement else r["total"]
+        assert got["total"] == pytest.approx(whole)
+        pve, cumulative = (got[id] * whole / r["total"] for id in ("pve", "cumulative"))
         # R rounds the proportions to five decimals.
-        assert got["pve"] == pytest.approx(r["pve"][given["component"] - 1], abs=1e-5)
-        assert got["cumulative"] == pytest.approx(r["cumulative"][given["first"] - 1], abs=1e-5)
+        assert pve == pytest.approx(r["pve"][given["component"] - 1], abs=1e-5)
+        assert cumulative == pytest.approx(r["cumulative"][given["first"] - 1], abs=1e-5)
         assert got["components"] == np.searchsorted(r["cumulative"], given["threshold"]) + 1
         if at < 6:
             panels = list(Figure().subplots(1, 3))
@@ -37,9 +42,21 @@ def test_agrees_with_r():
             assert min(gaps) > 0.07
 
 
-def test_standardised_variables_may_be_counted_for_the_total():
+def test_standardised_variables_may_be_counted_or_their_components_added():
     for question in many("pca-variance", 10, story=1, shown="deviations"):
-        assert accepts(question, "total", len(question.inputs["deviations"]))
+        deviations = np.array(question.inputs["deviations"])
+        assert answers(question)["total"] == len(deviations)
+        assert accepts(question, "total", f"{deviations @ deviations:.3f}")
+
+
+def test_steepness_does_not_betray_the_scree_plot():
+    ranks = []
+    for question in many("pca-variance", 120):
+        panels = [MagicMock() for _ in "ABC"]
+        question.figures["scree"].draw(panels)
+        starts = [axes.plot.call_args.args[1][0] for axes in panels]
+        ranks.append(sorted(starts).index(starts["ABC".index(answers(question)["scree"])]))
+    assert np.bincount(ranks).max() < 0.45 * len(ranks)
 
 
 def test_published_problem():
