@@ -16,7 +16,7 @@ class Working:
     `values` holds the givens (numbers) and the steps (formulas). `answers` holds each earlier
     numeric answer and `ranges` what the student may have carried forward from it. `slips` names
     those that are the student's own rather than the key's, and `impossible` those that cannot be
-    built on.
+    built on. `rounded` holds accepted answers as they were typed.
     """
 
     values: Mapping[str, float | str]
@@ -24,6 +24,7 @@ class Working:
     ranges: dict[str, Band] = field(default_factory=dict)
     slips: set[str] = field(default_factory=set)
     impossible: set[str] = field(default_factory=set)
+    rounded: dict[str, float] = field(default_factory=dict)
 
     def record(self, name: str, value: float, band: Band) -> None:
         self.answers[name], self.ranges[name] = value, band
@@ -58,6 +59,10 @@ class Working:
             return known[name]
 
         return float(trees.evaluate(trees.loads(formula), lookup))
+
+    def results(self, formula: str) -> tuple[float, float]:
+        """From accepted answers unrounded, and as typed: a student may go on with either."""
+        return self.value(formula), self.value(formula, **self.rounded)
 
     def range(self, formula: str) -> Band:
         """The formula's range over its inputs' ranges. Raises Undefined if that meets a pole."""

@@ -85,14 +85,15 @@ class Number(Kind):
 
     def results_from(self, x: float, working: Working) -> bool:
         """Whether the formula gives `x` on this working, and `x` is a possible answer."""
+        if not self.is_possible(x):
+            return False
         try:
-            own = working.value(self.formula)
-            if not self.is_possible(x):
-                return False
-            low, high = self.precision.outwards(own, own)
-            if low <= x <= high:
-                return x != 0 or own == 0
-            if abs(x - own) >= MAX_RELATIVE_ERROR * abs(own):
+            results = working.results(self.formula)
+            for own in results:
+                low, high = self.precision.outwards(own, own)
+                if low <= x <= high and (x != 0 or own == 0):
+                    return True
+            if all(abs(x - own) >= MAX_RELATIVE_ERROR * abs(own) for own in results):
                 return False
             low, high = working.band(self.formula, self.precision)
         except Undefined:
@@ -112,9 +113,10 @@ class Number(Kind):
         except Unreadable:
             return
         low, high = self.bands[0]
-        if any(low <= x <= high for x in values):
+        x = min(values, key=lambda x: (not low <= x <= high, abs(x - self.value)))
+        if low <= x <= high:
+            working.rounded[self.name] = x
             return
-        x = min(values, key=lambda x: abs(x - self.value))
         hidden_digits = 0 if self.precision.unit == "count" else self.precision.step(x)
         working.record(self.name, x, (x - hidden_digits, x + hidden_digits))
         working.slips.add(self.name)

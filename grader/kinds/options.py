@@ -84,11 +84,14 @@ class Choice(Kind):
         if not working.builds_on_slip(*self.formulas()):
             return False
         try:
-            scores = {key: working.value(formula) for key, formula in self.scores.items()}
+            scores = {key: working.results(formula) for key, formula in self.scores.items()}
         except Undefined:
             return False
         chosen = scores.pop(_option(typed, self.options), None)
-        return chosen is not None and all(chosen > other + 1e-12 for other in scores.values())
+        return chosen is not None and any(
+            all(own > others[route] + 1e-12 for others in scores.values())
+            for route, own in enumerate(chosen)
+        )
 
     def formulas(self) -> Sequence[str]:
         return list(self.scores.values())

@@ -10,6 +10,7 @@ _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lce
 _SINGLE_SYMBOL = re.compile(r"(?!.*\\(?:text|operatorname|mathrm))[^\d(-][^()]*")
 _LONGEST_EXPONENT = 28  # characters of LaTeX; past this, e^x becomes exp(x)
 _LONGEST_PIECE = 70  # browsers cannot wrap a formula, so longer sums are set term by term
+_LONGEST_NUMERATOR = 100
 
 
 def _fenced(tex: str, opening: str = "(", closing: str = ")") -> str:
@@ -68,6 +69,14 @@ class _Writer:
             return _FUNCTIONS[op] + _fenced(self(first)), _POWER
         return rf"\{op}" + _fenced(r",\ ".join(self.arguments(value, op))), _POWER
 
+    def lines(self, value: Value) -> list[str]:
+        """Like `terms`, but a long sum over a divisor is opened up, so that it can be broken."""
+        if value.op == "/" and len(self(value.operands[0])) > _LONGEST_NUMERATOR:
+            first, *rest = self.terms(value.operands[0])
+            if rest:
+                return [f"[{first}", *rest[:-1], f"{rest[-1]}] / {self(value.operands[1], _POWER)}"]
+        return self.terms(value)
+
     def terms(self, value: Value) -> list[str]:
         if value.op not in ("+", "-"):
             return [self(value)]
@@ -91,7 +100,7 @@ def work(value: Value, symbols: bool = True) -> str:
     definition = value if value.definition is None else value.definition
     stages = [[value.symbol]] if value.symbol else []
     for numbers in (False, True) if symbols else (True,):
-        stages.append(_Writer(numbers).terms(definition))
+        stages.append(_Writer(numbers).lines(definition))
     stages.append([repr(value)])
     if not definition.op:
         del stages[-2]  # the result would only be repeated with more digits

@@ -71,3 +71,13 @@ def test_written_parts_await_a_person(typed):
     key = key_of(lambda q: q.written("why", [(2, "names the cause")]))
     (mark,) = mark_question(key, [typed])
     assert (mark.verdict, mark.points, mark.max_points) == ("manual", 0, 2)
+
+
+def test_numbers_that_nearly_cancel_are_followed_through_as_typed():
+    def generate(q):
+        first = q.ask("first", q.given("a", 0.7518))
+        second = q.ask("second", q.given("b", 0.5))
+        q.ask("gap", second - first)
+
+    assert verdicts(key_of(generate), "0.751", "0.745", "-0.006")[2] == "follow-through"
+    assert verdicts(key_of(generate), "0.751", "0.745", "-0.004")[2] == "wrong"
