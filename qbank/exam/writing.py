@@ -63,7 +63,7 @@ def write_exam(
     folder = Path(folder)
     if len({student.id for student in students}) < len(students):
         raise InputError("two students have the same id")
-    default = "pdf,html"
+    default = "pdf,html" if students else "pdf,html,practice"
     names = parse_formats(default if formats is None else formats)
     pdf_error = None
     if "pdf" in names:

@@ -4,7 +4,7 @@ import io
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from qbank.grader.errors import InputError
@@ -16,8 +16,6 @@ PARTS = ["1a", "1b", "2a"]
 WORKBOOK = workbook_bytes({"a": [["id", "1a", "1b"], ["007", 0.5, "B"]]})
 WORDS = ["", "", "part", "answer", "student", "id", "name", "code", "comment", "question", "Total"]
 WORDS += ["1a", "1b", "2", "a", "007", "0", "{a", "b}", '"', "Zoë Ås", "Points Possible", "sep=;"]
-
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
 
 @pytest.fixture(scope="module")
@@ -43,19 +41,16 @@ def check(path, data):
             assert not sheet.answers.keys() & sheet.conflicts.keys()
 
 
-@seeded
 @given(st.sampled_from([b"", b"\xff\xfe", b"\xef\xbb\xbf", b"PK\x03\x04", b"1a,"]), st.binary())
 def test_any_bytes(path, start, rest):
     check(path, start + rest)
 
 
-@seeded
 @given(st.sampled_from(",;\t"), st.lists(st.lists(st.sampled_from(WORDS), max_size=6), max_size=6))
 def test_any_arrangement_of_likely_cells(path, separator, rows):
     check(path, "\n".join(map(separator.join, rows)).encode())
 
 
-@settings(seeded, max_examples=30)
 @given(st.integers(0, 1000), st.binary(min_size=1, max_size=3))
 def test_a_workbook_with_damaged_contents(path, at, junk):
     damaged = io.BytesIO()

@@ -3,7 +3,7 @@ import zipfile
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from qbank.grader import tables, workbooks
@@ -138,7 +138,6 @@ def test_written_text_stays_text(tmp_path):
 cells = st.text("a1é=+-@'\",;|\t\n .", min_size=1).map(str.strip).filter(bool)
 
 
-@settings(derandomize=True, database=None, deadline=None)
 @given(st.lists(st.lists(cells, min_size=1, max_size=3), min_size=1, max_size=4))
 def test_csv_reads_back_the_same(rows):
     assert parse_table(csv_text(rows)).rows == rows

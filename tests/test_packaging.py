@@ -1,0 +1,14 @@
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_every_package_is_listed_for_the_wheel():
+    setup = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]
+    found = {
+        ".".join([package, *file.parent.relative_to(ROOT / folder).parts])
+        for package, folder in setup["package-dir"].items()
+        for file in (ROOT / folder).rglob("__init__.py")
+    }
+    assert found == set(setup["packages"])
