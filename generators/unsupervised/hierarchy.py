@@ -90,8 +90,13 @@ def draw_dendrogram(
         ys += [y1, merge.height, merge.height, y2, np.nan]
         tops[merge.members] = middle = ((x1 + x2) / 2, merge.height)
         if label_heights:
+            # A label keeps away from the cut, and from the bar of the next merge up.
+            under = cut is not None and merge.height < cut
+            leftmost = any(merge.members == later.left for later in tree.merges)
+            above = ((-2, 2), "right") if leftmost else ((2, 2), "left")
+            offset, across = ((0, -9), "center") if under else above
             text = f"{merge.height:.4g}"
-            axes.annotate(text, middle, (2, 2), textcoords="offset points", fontsize=8)
+            axes.annotate(text, middle, offset, textcoords="offset points", ha=across, fontsize=8)
     axes.plot(xs, ys)
     if cut is not None:
         axes.axhline(cut, linestyle="--", linewidth=0.8, color="0.4")
