@@ -62,7 +62,7 @@ FAMILIES = {
 def max_likelihood(q: Draft) -> None:
     name = q.option("family", list(FAMILIES))
     story, family = q.story(family=name), FAMILIES[name]
-    drawn = family.sample(q.rng, q.uniform(*story.parameter, decimals=2), q.integer(5, 8))
+    drawn = family.sample(q.rng, q.rng.uniform(*story.parameter), q.integer(5, 8))
     x = q.given_array("x", np.round(drawn, 1).astype(float), within=NON_NEGATIVE)
     whole = all(float(xi).is_integer() for xi in x)
     q.require(whole or not family.discrete, "x must hold whole numbers for a family of counts")

@@ -59,8 +59,8 @@ def imputation(q: Draft) -> None:
         ends = [x.min(), x.max()]
         axes.plot(np.array(ends, float), [float(on_line(at)) for at in ends], linewidth=0.8)
         scatter(axes, xs, y, label="Observed")
-        scatter(axes, x[y_gaps], [on_line(x[i]) for i in y_gaps], 1, label="Regression")
-        scatter(axes, x[y_gaps], [fill] * len(y_gaps), 2, label="Mean")
+        scatter(axes, x[y_gaps], [float(on_line(x[i])) for i in y_gaps], 1, label="Regression")
+        scatter(axes, x[y_gaps], [float(fill)] * len(y_gaps), 2, label="Mean")
         axes.set(xlabel=story.labels[0], ylabel=story.labels[1])
         axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 

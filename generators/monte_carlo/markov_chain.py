@@ -66,9 +66,9 @@ def _draw_diagram(axes: Any, states: list[str], P: Values) -> None:
     from matplotlib.patches import Circle, FancyArrowPatch
 
     radius = 0.32
-    arrow = {"arrowstyle": "-|>", "mutation_scale": 10, "color": "black", "linewidth": 0.8}
+    arrow: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 10, "color": "black", "lw": 0.8}
     centred = {"ha": "center", "va": "center"}
-    backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+    backing = {"facecolor": "white", "edgecolor": "none", "pad": 2.5}
 
     def on_rim(state: int, towards: Any, turn: float) -> Any:
         angle = np.arctan2(towards[1], towards[0]) + turn

@@ -24,7 +24,11 @@ def metropolis_steps(q: Draft) -> None:
     a = q.given("a", q.integer(*story.a), within=(1, 100))
     b = q.given("b", q.integer(*story.b), within=(1, 100))
     low, high = SUPPORTS[family]
-    start = q.given("start", q.uniform(*story.start, decimals=story.decimals), r"\theta_0")
+
+    def typical() -> float:
+        return q.uniform(story.start[0], story.start[1], story.decimals)
+
+    start = q.given("start", typical(), r"\theta_0")
     q.require(low < start < high, "start must lie where the target is positive")
     drawn = q.rng.uniform(0.05, 0.98, STEPS)
     u = q.given_array("u", drawn, decimals=2, within=PROBABILITY, shape=[STEPS])
@@ -65,7 +69,7 @@ def metropolis_steps(q: Draft) -> None:
         wrong["mean-first"] = mean(chain) ** 2
     q.ask("estimate", mean(values), r"\text{estimate}", mistakes=wrong)
 
-    centre = q.given("centre", q.uniform(*story.start, decimals=story.decimals), "m")
+    centre = q.given("centre", typical(), "m")
     sd = q.given("sd", story.step, "s", within=POSITIVE)
     exponent = ((y[0] - centre) ** 2 - (start - centre) ** 2) / (2 * sd**2)
     correction = q.step("correction", exp(exponent), r"q(\theta_0)/q(y_1)")

@@ -32,7 +32,7 @@ def basis_functions(q: Draft) -> None:
 
     untruncated = basis(x, truncated=False)
     row = q.ask_vector("row", basis(x), "b_#(x_0)", mistakes={"untruncated": untruncated})
-    wrong = {"untruncated": curve(untruncated), "no-intercept": beta[1:] @ row}
+    wrong = {"untruncated": curve(untruncated), "no-intercept": total(beta[1:] * row)}
     q.ask("fitted", curve(row), r"\hat f(x_0)", decimals=2, mistakes=wrong)
     far_row = np.array([q.step(f"far_{j}", b, f"b_{j}(x_1)") for j, b in enumerate(basis(far), 1)])
     wrong = {"one-knot": curve(far_row) - beta[-2] * far_row[-2]}

@@ -14,7 +14,8 @@ from qbank.generators.shared.plots import scatter
 def responses(q: Draft, story: Any, x: ArrayLike) -> NDArray[np.float64]:
     """Noisy values of a curve that passes near `story.heights`, evenly spaced over `story.span`."""
     heights = q.rng.normal(story.heights, story.noise / 2)
-    curve = Polynomial.fit(np.linspace(*story.span, len(heights)), heights, len(heights) - 1)
+    low, high = story.span
+    curve = Polynomial.fit(np.linspace(low, high, len(heights)), heights, len(heights) - 1)
     return np.asarray(q.rng.normal(curve(np.asarray(x, float)), story.noise).round(1))
 
 

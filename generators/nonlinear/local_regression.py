@@ -38,7 +38,7 @@ def local_regression(q: Draft) -> None:
     symbols = [f"w_{{{at + 1}}}" for at in near]
     w = q.ask_vector("weights", inner**3, symbols, within=PROBABILITY, mistakes={"one-cube": inner})
     xs, ys = x[near], y[near]
-    wrong = {"unweighted": mean(ys), "unnormalised": w @ ys}
+    wrong = {"unweighted": mean(ys), "unnormalised": total(w * ys)}
     level = q.ask("constant", w @ ys / total(w), r"\bar y_w", decimals=2, mistakes=wrong)
     centre = q.step("centre", w @ xs / total(w), r"\bar x_w")
     sxy = q.step("sxy", total(w * (xs - centre) * (ys - level)), "S_{xy}")

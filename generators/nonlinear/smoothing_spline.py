@@ -53,7 +53,7 @@ def smoothing_spline(q: Draft) -> None:
     q.ask("balance", balance, r"\lambda^*", figures=3, within=NON_NEGATIVE, mistakes=wrong)
 
     spline = SmoothingSpline(x, y)
-    penalties = to_figures([spline.penalty_for(q.uniform(*dfs, 2)) for dfs in DF_RANGES], 2)
+    penalties = to_figures([spline.penalty_for(q.rng.uniform(*dfs)) for dfs in DF_RANGES], 2)
 
     def draw(axes: Any, penalty: float) -> None:
         draw_data(axes, story, x, y)

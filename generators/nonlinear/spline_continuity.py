@@ -17,7 +17,8 @@ def spline_continuity(q: Draft) -> None:
     # Drawn as a curve around the knot, so that both pieces stay in the story's range.
     slope = story.direction * q.uniform(1.5, 4, 1)
     cubics = q.sample([q.uniform(0.02, 0.12, 2), -q.uniform(0.02, 0.12, 2)])
-    local = Polynomial([q.uniform(*story.level, 1), slope, q.uniform(-0.3, 0.3, 2), cubics[0]])
+    low, high = story.level
+    local = Polynomial([q.uniform(low, high, 1), slope, q.uniform(-0.3, 0.3, 2), cubics[0]])
     drawn = local(Polynomial([-float(knot), 1])).coef.round(2)
     a = q.given_array("a", drawn, [f"a_{power}" for power in range(4)], shape=[4])
     b3 = q.given("b3", cubics[1], "b_3")

@@ -34,6 +34,7 @@ def step_polynomial(q: Draft) -> None:
     q.ask("step", base + jump, r"\hat y", decimals=2, mistakes={"times-x": base + jump * new})
 
     fit = Polynomial.fit(x.astype(float), y.astype(float), 2).convert()
+    q.require(abs(fit.deriv(2)(0)) > 1e-9, "the quadratic fit to y is a straight line")
     g1, g2 = q.printed_array("gamma", to_figures(fit.coef[1:], 4), r"\hat\gamma_#")
     n = q.printed("n", len(x))
     sum_x = q.printed("sum_x", x.astype(float).sum(), r"\sum x_i")

@@ -51,8 +51,9 @@ def draw_partial_effects(
         axes.set_xlabel(fit.names[column])
         axes.set_title(f"$f_{{{column + 1}}}$")
     low, high = np.array([axes.get_ylim() for axes in panels]).T
+    room = 0.08 * (high.max() - low.min())  # for labels
     for axes in panels:
-        axes.set_ylim(low.min(), high.max() + 0.08 * (high.max() - low.min()))
+        axes.set_ylim(low.min() - room, high.max() + room)
     panels[0].set_ylabel("Partial effect")
 
 
@@ -62,7 +63,21 @@ def _mark(axes: Any, fit: AdditiveFit, column: int, x: Sequence[float], decimals
     if fit.terms[column].kind != "factor":
         axes.set_xticks(x)
         axes.grid(axis="x")
+        axes.margins(x=0.17)  # on the axis, a label's minus sign would look like a tick
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
-    look = {"textcoords": "offset points", "ha": "center", "fontsize": 9, "bbox": backing}
+    look = {"textcoords": "offset points", "fontsize": 9, "bbox": backing}
     for at, effect in zip(x, effects, strict=True):
-        axes.annotate(fixed(effect, decimals).replace("-", "−"), (at, effect), (0, 7), **look)
+        label = fixed(effect, decimals).replace("-", "−")
+        axes.annotate(label, (at, effect), **_label_place(fit, column, at), **look)
+
+
+def _label_place(fit: AdditiveFit, column: int, at: float) -> dict[str, Any]:
+    """On the outside of the bend: a curve that touched a label could pass for a minus sign."""
+    above, side = True, "center"
+    if fit.terms[column].kind != "factor":
+        reach = 0.1 * np.ptp(fit.X[:, column])
+        before, here, after = fit.effect(column, [at - reach, at, at + reach])
+        above = before + after - 2 * here < 0.1 * abs(after - before)
+        if (before > here) != (after > here):
+            side = "left" if (before > here) == above else "right"
+    return {"xytext": (0, 6 if above else -12), "ha": side}

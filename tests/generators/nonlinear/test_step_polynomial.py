@@ -25,6 +25,11 @@ def test_agrees_with_r():
         assert answers(question) == pytest.approx(fit)
 
 
+def test_data_without_a_bend_are_explained():
+    with pytest.raises(InputError, match="straight line"):
+        drawn("step-polynomial", cuts=[2, 4], x=[1, 3, 5, 6], y=[2, 6, 10, 12])
+
+
 def test_an_empty_interval_is_explained():
     with pytest.raises(InputError, match="needs an observation"):
         drawn("step-polynomial", cuts=[10, 20], x=[1, 2, 3, 25, 26])
