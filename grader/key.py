@@ -60,6 +60,8 @@ class QuestionKey(Record):
                 raise ValueError(f"the step {name} uses a value that is not defined")
             defined.add(name)
         for part in self.parts:
+            if part.items and len(part.items) != len(getattr(part.expect, "slots", ())):
+                raise ValueError(f"the part {part.id} does not have an answer for each item")
             if not all(names_in(formula) <= known for formula in part.expect.formulas()):
                 raise ValueError(f"the part {part.id} uses a value that is not defined")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import TypeAlias
 
 from qbank.grader.errors import Undefined, Unreadable
@@ -51,9 +52,20 @@ def find_option(typed: str, options: Options) -> str | None:
 
 
 def _option(typed: str, options: Options) -> str:
-    if (key := find_option(typed, options)) is None:
-        raise Unreadable(f"{typed[:30]!r} is not one of {', '.join(options)}")
-    return key
+    if key := find_option(typed, options) or _nearly(_fold(typed), options):
+        return key
+    raise Unreadable(f"{typed[:30]!r} is not one of {', '.join(options)}")
+
+
+def _nearly(text: str, options: Options) -> str | None:
+    """A one-word option in another spelling (color), or with its noun (single linkage)."""
+    keys = {_fold(key): key for key in options if key.isalpha() and len(key) > 3}
+    word, _, noun = text.partition(" ")
+    if noun and (not noun.isalpha() or len(noun) < 4 or noun in keys):
+        return None
+    alike = [key for key in keys if key[:3] == word[:3]]  # never biased for unbiased
+    close = [word] if word in keys else get_close_matches(word, alike, cutoff=0.9)
+    return keys[close[0]] if len(close) == 1 else None
 
 
 def _check(right: Sequence[str], options: Options) -> None:

@@ -20,6 +20,7 @@ _FREEDOM: dict[UpTo, str] = {
     "multiple": ", any non-zero multiple",
     "positive-multiple": ", any positive multiple",
 }
+_SHAPE_SIGNS = ("x", "*")  # as in 32 x 32 x 3
 # Half a unit in the third figure: a multiple is asked for to three figures or more.
 _ROUNDING_OF_A_MULTIPLE = 0.005
 
@@ -34,7 +35,7 @@ class Vector(Kind):
 
     def instruction(self) -> str:
         precision = self.components[0].precision
-        digits = "" if precision.unit == "count" else f", {precision.describe()}"
+        digits = "" if self._is_whole() else f", {precision.describe()}"
         if self.up_to.endswith("multiple"):
             digits = ", exact or to 4 significant figures"
         return f"{len(self.components)} numbers separated by commas{digits}{_FREEDOM[self.up_to]}"
@@ -45,12 +46,15 @@ class Vector(Kind):
         text = re.sub(",? (?:to|and) ", "; " if ";" in text else ", ", text)  # as in an interval
         for body in (text[1:-1], text) if text[:1] + text[-1:] == "()" else (text,):
             # With decimal commas people separate by semicolons or spaces, so those go first.
-            for separator in (";", ", ", ",", " "):
+            for separator in (";", ", ", ",", *_SHAPE_SIGNS * self._is_whole(), " "):
                 pieces = [piece.strip() for piece in body.strip(" ,;").split(separator)]
                 balanced = all(piece.count("(") == piece.count(")") for piece in pieces)
                 if len(pieces) == len(self.components) and balanced:
                     return pieces
         raise Unreadable(f"give {len(self.components)} numbers, separated by commas or semicolons")
+
+    def _is_whole(self) -> bool:
+        return self.components[0].precision.unit == "count"
 
     def _candidates(self, typed: str) -> list[tuple[float, ...]]:
         """The typed vector under each decimal mark, turned to face the key where that is free."""
@@ -103,8 +107,9 @@ class Vector(Kind):
     def carry(self, typed: str, working: Working) -> None:
         try:
             entries = self.split(typed)
-            if self.up_to == "order":
-                entries = [repr(x) for x in self._candidates(typed)[0]]
+            if self.up_to in ("order", "sign"):  # later parts build on the key's order and sign
+                candidates = self._candidates(typed)
+                entries = list(map(repr, next(filter(self._accepts, candidates), candidates[0])))
         except Unreadable:
             entries = [""] * len(self.components)
         for component, entry in zip(self.components, entries, strict=True):

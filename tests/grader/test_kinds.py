@@ -83,3 +83,26 @@ def test_vector_equivalences(up_to, right, wrong):
     assert [points(key, typed) for typed in right] == [1] * len(right)
     assert [points(key, typed) for typed in wrong] == [0] * len(wrong)
     assert verdicts(key, "1, 2, 3") == ["unreadable"]
+
+
+def test_a_one_word_option_in_another_spelling_or_with_its_noun():
+    key = key_of(lambda q: q.choose("c", ["colour", "biased", "single"], "colour"))
+    assert verdicts(key, "color") == verdicts(key, "colour variable") == ["correct"]
+    assert verdicts(key, "single linkage") == ["wrong"]
+    for typed in ("unbiased", "colour single", "not colour", "colour or size"):
+        assert verdicts(key, typed) == ["unreadable"]
+
+
+@pytest.mark.parametrize("typed", ["32x32x10", "32 × 32 × 10", "4*8, 32, 10"])
+def test_a_shape(typed):
+    key = key_of(lambda q: q.ask_vector("v", q.given_array("a", [32, 32, 10]), decimals=None))
+    assert verdicts(key, typed) == ["correct"]
+
+
+def test_a_flipped_vector_is_right_and_no_slip_to_build_on():
+    def generate(q):
+        loading = q.ask_vector("v", q.given_array("a", [3, 4]) / 5, up_to="sign")
+        q.ask("score", loading[0] + 2 * loading[1])
+
+    assert verdicts(key_of(generate), "-0.6, -0.8", "2.2") == ["correct", "correct"]
+    assert verdicts(key_of(generate), "-0.6, -0.8", "-2.2") == ["correct", "wrong"]
