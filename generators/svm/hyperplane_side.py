@@ -79,7 +79,7 @@ def _draw_distance(axes: Any, beta: Values, x: Values) -> None:
 
 
 def _draw_ellipse(axes: Any, centre: Values, weights: Values, size: Value, points: Values) -> None:
-    angles, radii = np.linspace(0, 2 * np.pi, 80), np.sqrt((size / weights).astype(float))
+    angles, radii = np.linspace(0, 2 * np.pi, 80), np.sqrt(float(size) / weights.astype(float))
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     axes.plot(*(centre.astype(float) + radii * circle).T)
     scatter(axes, *points.T)

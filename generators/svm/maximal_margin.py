@@ -65,7 +65,7 @@ def maximal_margin(q: Draft) -> None:
         q.show(side=side)
     q.require(after, "no line separates the classes after the change")
     assert after
-    growth = np.sign(_squared_norm(line) - _squared_norm(after))
+    growth = int(np.sign(float(_squared_norm(line) - _squared_norm(after))))
     q.choose("effect", ["Wider", "Narrower", "Same"], ["Same", "Wider", "Narrower"][growth])
 
     q.show(whole=whole, level=level, half=half, after=float(_squared_norm(after)) ** -0.5)

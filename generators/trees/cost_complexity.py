@@ -48,13 +48,15 @@ def cost_complexity(q: Draft) -> None:
     q.require(
         together, f"observed must have {TEST_CASES} values, unless full and pruned are pinned"
     )
-    mse = {}
+    mse, errors = {}, {}
     for name, tree in {"full": grown, "pruned": chosen}.items():
         fits = [float(tree.leaf(case).label) for case in cases]
-        squares = (observed - q.given_array(name, fits, shape=(len(observed),))) ** 2
+        misses = observed - q.given_array(name, fits, shape=(len(observed),))
+        errors[name] = [q.step(f"{name}_error_{i}", miss) for i, miss in enumerate(misses, 1)]
+        squares = np.array(errors[name]) ** 2
         symbol, wrong = rf"\mathrm{{MSE}}_{{\text{{{name}}}}}", {"sum": total(squares)}
         mse[name.title()] = q.ask(
             f"mse-{name}", mean(squares), symbol, decimals=1, within=NON_NEGATIVE, mistakes=wrong
         )
     q.decide("better", mse, lowest=True)
-    q.show(n=n, at=at, k=k, costs=[float(cost) for cost in costs])
+    q.show(n=n, errors=errors, at=at, k=k, costs=[float(cost) for cost in costs])
