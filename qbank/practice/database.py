@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
+import msgspec
 from platformdirs import user_data_path
 
 from qbank.grader.errors import InputError
@@ -34,7 +35,7 @@ _SCHEMA = (
         mock INTEGER, module INTEGER NOT NULL, generator TEXT NOT NULL, card TEXT NOT NULL,
         part TEXT NOT NULL, try INTEGER NOT NULL, help TEXT NOT NULL, typed TEXT NOT NULL,
         verdict TEXT NOT NULL, points REAL NOT NULL, max_points REAL NOT NULL,
-        mistake TEXT NOT NULL, feedback TEXT NOT NULL)""",
+        mistake TEXT NOT NULL, prompt TEXT NOT NULL, feedback TEXT NOT NULL)""",
     """CREATE INDEX attempts_by_day ON attempts (day, exercise)""",
     """CREATE INDEX mistakes ON attempts (generator, mistake, exercise) WHERE mistake != ''""",
 )
@@ -104,5 +105,5 @@ class Database:
                 yield db
         except sqlite3.OperationalError as error:
             raise DatabaseError(f"{self.path} cannot be used ({error})") from error
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
             raise self.refusal(f"is damaged ({error})") from error

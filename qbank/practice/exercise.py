@@ -14,7 +14,6 @@ from qbank.grader.errors import InputError
 from qbank.grader.kinds import Matching, Selection, Written
 from qbank.grader.marking import Mark, mark_question
 from qbank.practice import schedule
-from qbank.practice.database import DatabaseError
 from qbank.practice.frozen import thaw
 
 MAX_TYPED = 20_000  # characters; the grader has its own limit for what it marks
@@ -67,11 +66,8 @@ class Exercise:
         row = db.execute("SELECT * FROM exercises WHERE id = ?", (id,)).fetchone()
         if row is None:
             raise Missing("This question is no longer kept. Its attempts are in your history.")
-        try:
-            cards = msgspec.json.decode(row["cards"], type=list[str])
-            question, work = thaw(row["question"]), read_work(row["work"])
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise DatabaseError(f"Stored question {id} is damaged: {error}") from None
+        cards = msgspec.json.decode(row["cards"], type=list[str])
+        question, work = thaw(row["question"]), read_work(row["work"])
         reason, status = row["reason"], row["status"]
         return cls(db, id, row["mock"], row["card"], cards, reason, status, question, work)
 
@@ -207,6 +203,7 @@ class Exercise:
             "points": mark.points,
             "max_points": mark.max_points,
             "mistake": mark.mistake,
+            "prompt": key.parts[at].prompt if mark.mistake else "",
             "feedback": mark.note if mark.mistake else "",
         }
         names, slots = ", ".join(attempt), ", ".join("?" * len(attempt))

@@ -10,7 +10,7 @@ from qbank.grader.tables import Cell
 from qbank.practice.deck import Card
 from qbank.practice.schedule import Memories
 
-_MOST_MISTAKES = 12
+_MOST_MISTAKES = 8
 _EXPORTED = (
     *("exercise", "mock", "module", "generator", "card", "part", "try", "help"),
     *("typed", "verdict", "points", "max_points", "mistake"),
@@ -29,6 +29,7 @@ class Standing(NamedTuple):
 
 class Recurring(NamedTuple):
     generator: str
+    prompt: str
     feedback: str
     times: int
     last: float
@@ -66,7 +67,7 @@ def streak(db: sqlite3.Connection, today: date) -> int:
 def recurring_mistakes(db: sqlite3.Connection) -> list[Recurring]:
     """Named mistakes by the number of questions that they were made in, in their latest words."""
     rows = db.execute(
-        """SELECT generator, feedback, times, time FROM attempts JOIN (
+        """SELECT generator, prompt, feedback, times, time FROM attempts JOIN (
                SELECT max(id) AS id, count(DISTINCT exercise) AS times FROM attempts
                WHERE mistake != '' GROUP BY generator, mistake
            ) USING (id) ORDER BY times DESC, id DESC LIMIT ?""",

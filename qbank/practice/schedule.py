@@ -16,9 +16,14 @@ PASS_SCORE = 0.6
 _RETRY = timedelta(minutes=10)
 _HORIZON = timedelta(days=7)
 _KINDS_IN_TURN = ("calculation", "statements", "passage", "explain", "case")
-# A question takes minutes, not seconds, so there is one short step; and a course lasts one term.
+# A question takes minutes, not seconds: with the library's short steps and its 90% recall, reviews
+# would crowd out the rest of the course. And a course lasts one term.
 _SCHEDULER = fsrs.Scheduler(
-    learning_steps=[_RETRY], relearning_steps=[_RETRY], maximum_interval=60, enable_fuzzing=False
+    desired_retention=0.85,
+    learning_steps=[],
+    relearning_steps=[],
+    maximum_interval=60,
+    enable_fuzzing=False,
 )
 
 
@@ -43,7 +48,10 @@ def load_memories(db: sqlite3.Connection, only: Iterable[str] | None = None) -> 
     ids = list(only or ())
     where = "" if only is None else f" WHERE card IN ({', '.join('?' * len(ids))})"
     rows = db.execute(query + where, ids)
-    return {card: Memory(fsrs.Card.from_json(state), score) for card, state, score in rows}
+    try:
+        return {card: Memory(fsrs.Card.from_json(state), score) for card, state, score in rows}
+    except (ValueError, KeyError, TypeError) as error:
+        raise sqlite3.DataError("a schedule cannot be read") from error
 
 
 def review(db: sqlite3.Connection, card: str, score: float, hinted: bool, now: float) -> None:
@@ -52,7 +60,10 @@ def review(db: sqlite3.Connection, card: str, score: float, hinted: bool, now: f
         rating = fsrs.Rating.Again
     memory = load_memories(db, [card]).get(card)
     state = memory.state if memory else fsrs.Card(card_id=0)
-    state, _ = _SCHEDULER.review_card(state, rating, datetime.fromtimestamp(now, UTC))
+    moment = datetime.fromtimestamp(now, UTC)
+    state, _ = _SCHEDULER.review_card(state, rating, moment)
+    if rating == fsrs.Rating.Again:
+        state.due = moment + _RETRY
     db.execute("REPLACE INTO memories VALUES (?, ?, ?)", (card, state.to_json(), score))
 
 

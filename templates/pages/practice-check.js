@@ -51,7 +51,7 @@ const accepts = (number, x) => number.bands.some(([low, high]) => low <= x && x 
 const sameText = (a, b) => normalise(a).replaceAll(" ", "") === normalise(b).replaceAll(" ", "");
 
 function splitVector(typed, { components }) {
-  const body = normalise(typed).replace(/^\((.*)\)$/, "$1");
+  const body = normalise(typed).replace(/^\((.*)\)$/, "$1").replace(/ (?:to|and) /, "; ");
   const pieces = [";", ", ", ",", " "].map((separator) => body.split(separator)).find((all) => all.length === components.length);
   if (!pieces) throw new Unchecked(`Give ${components.length} numbers, separated by commas.`);
   return pieces.map((piece) => piece.trim());

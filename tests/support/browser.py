@@ -16,8 +16,9 @@ def chromium():
     path = shutil.which("chromium")
     if not path:
         pytest.skip("Chromium is not installed")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=30_000)  # a busy machine is slow, not wrong
     flags = ["--disable-background-networking", "--disable-component-update"]
     if os.geteuid() == 0:
         flags.append("--no-sandbox")  # Chromium's sandbox does not run as root
