@@ -1,5 +1,7 @@
 """The lasso of the regression case."""
 
+from dataclasses import astuple
+
 import numpy as np
 
 from qbank.authoring import Draft, total
@@ -10,7 +12,7 @@ from qbank.generators.shared.r_variables import Floats
 from qbank.generators.shared.trees import Case
 from qbank.generators.summary.case_data import CaseData
 
-_GRID_LENGTH = 7
+_SHOWN = 7  # penalties in the table
 _CLEAR = 0.02  # twice the rounding of the table, so that printed and exact errors choose alike
 _ATTEMPTS = 5
 
@@ -36,18 +38,25 @@ def lasso_stage(q: Draft, data: CaseData, case: Case) -> Floats:
 
 
 def _clear_cross_validation(q: Draft, data: CaseData) -> LassoCV:
-    """On a short grid, where the one-standard-error rule has a plain choice of its own."""
+    """A stretch of a long grid, placed so that the rule's choice has no usual position."""
     largest = np.abs(Samples(data.x, data.y).cross).max()
     for _ in range(_ATTEMPTS):
-        grid = largest * np.geomspace(
-            q.uniform(0.3, 0.8, 2), q.uniform(0.01, 0.04, 3), _GRID_LENGTH
-        )
+        grid = largest * q.uniform(0.7, 0.78, 3) ** np.arange(1, 2 * _SHOWN + 1)
         folds = draw_folds(q.rng, len(data.y))
         cv = cv_lasso(data.x, data.y, folds, np.array([signif(value, 2) for value in grid]))
-        margins = np.sort(cv.error)[1] - cv.error.min(), np.abs(cv.error - cv.limit).min()
-        dropped = len(data.names) - len(cv.kept(cv.one_se))
-        if clear := min(margins) > _CLEAR and cv.one_se != cv.best and dropped > 0:
+        stretches = (
+            LassoCV(*(column[start : start + _SHOWN] for column in astuple(cv)))
+            for start in range(_SHOWN + 1)
+        )
+        if by_position := {part.one_se: part for part in stretches if _is_clear(part)}:
             break
-    q.require(clear, "the one-standard-error rule has no clear choice")
+    q.require(by_position, "the one-standard-error rule has no clear choice")
     q.show(folds=folds)
-    return cv
+    return q.pick(list(by_position.values()))
+
+
+def _is_clear(cv: LassoCV) -> bool:
+    """Whether the rule plainly chooses a fit that is sparse and is not the one of least error."""
+    margins = np.sort(cv.error)[1] - cv.error.min(), np.abs(cv.error - cv.limit).min()
+    sparse = 2 <= len(cv.kept(cv.one_se)) < cv.standardised.shape[1]
+    return bool(min(margins) > _CLEAR and cv.one_se != cv.best and sparse)
