@@ -108,8 +108,7 @@ class Vector(Kind):
         try:
             entries = self.split(typed)
             if self.up_to in ("order", "sign"):  # later parts build on the key's order and sign
-                candidates = self._candidates(typed)
-                entries = list(map(repr, next(filter(self._accepts, candidates), candidates[0])))
+                entries = [repr(x) for x in max(self._candidates(typed), key=self._accepts)]
         except Unreadable:
             entries = [""] * len(self.components)
         for component, entry in zip(self.components, entries, strict=True):

@@ -13,7 +13,6 @@ from qbank.collector import collector_paused
 
 DPI = 200
 MAX_WIDTH = 6.5  # inches of text on an A4 page
-_USUAL_TICKS = 8
 _GREYS = bytes(level for level in range(256) for _ in "RGB")
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
@@ -76,8 +75,11 @@ def _blank(size: tuple[float, float], panels: tuple[int, int]) -> tuple[Any, byt
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure as Drawing
 
+    from qbank.authoring.quick_axes import quicken
+
     figure = Drawing(figsize=size, dpi=DPI)
     for axes in figure.subplots(*panels, squeeze=False).flat:
-        axes.xaxis.get_major_ticks(_USUAL_TICKS)
-        axes.yaxis.get_major_ticks(_USUAL_TICKS)
+        quicken(axes)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.get_major_ticks(1)
     return FigureCanvasAgg(figure), pickle.dumps(figure)

@@ -48,7 +48,8 @@ def printed_answers(question: Question) -> Iterator[str]:
     for part in question.parts:
         answer = part.key.expect.answer.lstrip("-")
         figures = len(answer.replace(".", "").strip("0"))
-        if figures >= _LEAST_FIGURES_OF_A_LEAK and answer in printed and not part.read_off:
+        expected_there = part.read_off or part.options
+        if figures >= _LEAST_FIGURES_OF_A_LEAK and answer in printed and not expected_there:
             yield part.key.id
 
 

@@ -1,5 +1,7 @@
 """The qgen command. Each sub-command is a module that imports the heavy work only when it runs."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -52,6 +54,9 @@ def main() -> None:
     # Our matrices are tiny, so threads in the numerical libraries only cost time.
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(name, "1")
+    # Imports, figures and pages make objects by the million, and few of them die in cycles.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")  # a legacy console has no Greek letters

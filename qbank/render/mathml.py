@@ -1,7 +1,9 @@
 """Formulas for browsers, in MathML Core: styles are real characters and all spacing is explicit."""
 
+import re
 from functools import lru_cache
 from html import escape
+from itertools import count
 
 from qbank.render.maths_parse import MathError, parse
 from qbank.render.maths_tree import (
@@ -25,11 +27,26 @@ from qbank.render.maths_tree import (
 __all__ = ["MathError", "to_mathml"]
 
 _TIGHT = 'lspace="0" rspace="0"'
+# Not the argument of a command or a script, which takes one digit, nor a length such as 2em.
+_NUMBER = re.compile(r"(?:(?<=[-+=(\[{,/&] )|(?<=[-+=(\[{/])|(?<=cdot ))\d+(?:\.\d+)?(?![\w.])")
+_STAND_IN = "90817263"
+_PLACE = re.compile(rf"(?<=<mn>){_STAND_IN}(\d{{3}})(?=</mn>)")
+
+
+def to_mathml(tex: str, display: bool = False) -> str:
+    """One <math> element. With maths.css, a long one wraps after a top-level = or +."""
+    # Variants differ mostly in their numbers, so a formula is converted with stand-ins for those.
+    numbers, places = _NUMBER.findall(tex), count()
+    try:
+        outline = _convert(_NUMBER.sub(lambda _: f"{_STAND_IN}{next(places):03}", tex), display)
+    except MathError:
+        return _convert(tex, display)  # so that the error quotes the real formula
+    filled, found = _PLACE.subn(lambda place: numbers[int(place[1])], outline)
+    return filled if found == len(numbers) else _convert(tex, display)
 
 
 @lru_cache(maxsize=4096)
-def to_mathml(tex: str, display: bool = False) -> str:
-    """One <math> element. With maths.css, a long one wraps after a top-level = or +."""
+def _convert(tex: str, display: bool) -> str:
     row = parse(tex)
     large = display if row.display is None else row.display
     *pieces, last = breakable_pieces(row)
