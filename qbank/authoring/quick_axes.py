@@ -44,7 +44,7 @@ def _stamp(words: str, like: Any, style: tuple[object, ...], renderer: Any) -> _
         text.update_from(like)
         text.set(figure=like.get_figure(), transform=IdentityTransform(), clip_on=False)
         box = text.get_window_extent(renderer)
-        sheet = type(renderer)(*(box.size + 2 * _MARGIN), renderer.dpi)
+        sheet = type(renderer)(*box.padded(_MARGIN).size, renderer.dpi)
         text.set_position((_MARGIN - box.x0, _MARGIN - box.y0))
         text.draw(sheet)
         _stamps[words, style] = _Stamp(np.array(sheet.buffer_rgba())[::-1].copy(), box)
