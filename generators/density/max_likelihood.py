@@ -20,7 +20,8 @@ class Family:
     log_likelihood: Callable[[Any, Any, Any, Any], Any]  # takes the logarithm to use
     estimate: Callable[[Any, Any], Any]
     information: Callable[[Value, Value, Value], Value]
-    exceeds: Callable[[Value, Value], Value]  # the chance of an observation above a limit
+    tail: Callable[[Value, Value], Value]  # the chance of an observation on one side of a limit
+    side: str = "above"  # the side that has the simpler formula
     discrete: bool = False
 
 
@@ -30,21 +31,22 @@ FAMILIES = {
         log_likelihood=lambda t, n, s, ln: n * ln(t) - s * t,
         estimate=lambda n, s: n / s,
         information=lambda t, n, s: n / t**2,
-        exceeds=lambda t, limit: exp(-t * limit),
+        tail=lambda t, limit: exp(-t * limit),
     ),
     "exponential-mean": Family(
         sample=lambda rng, t, n: rng.exponential(t, n) + 0.1,
         log_likelihood=lambda t, n, s, ln: -n * ln(t) - s / t,
         estimate=lambda n, s: s / n,
         information=lambda t, n, s: 2 * s / t**3 - n / t**2,
-        exceeds=lambda t, limit: exp(-limit / t),
+        tail=lambda t, limit: exp(-limit / t),
     ),
     "poisson": Family(
         sample=lambda rng, t, n: rng.poisson(t, n),
         log_likelihood=lambda t, n, s, ln: s * ln(t) - n * t,
         estimate=lambda n, s: s / n,
         information=lambda t, n, s: s / t**2,
-        exceeds=lambda t, limit: 1 - exp(-t) * _exponential_series(t, int(limit)),
+        tail=lambda t, limit: exp(-t) * _exponential_series(t, int(limit)),
+        side="up-to",
         discrete=True,
     ),
     "geometric": Family(
@@ -52,7 +54,7 @@ FAMILIES = {
         log_likelihood=lambda t, n, s, ln: n * ln(t) + s * ln(1 - t),
         estimate=lambda n, s: n / (n + s),
         information=lambda t, n, s: n / t**2 + s / (1 - t) ** 2,
-        exceeds=lambda t, limit: (1 - t) ** (limit + 1),
+        tail=lambda t, limit: (1 - t) ** (limit + 1),
         discrete=True,
     ),
 }
@@ -83,8 +85,8 @@ def max_likelihood(q: Draft) -> None:
     wrong = {"variance": 1 / information}
     q.ask("se", 1 / sqrt(information), r"\mathrm{SE}", within=POSITIVE, mistakes=wrong)
     limit = q.given("limit", q.integer(*story.limits), "c", within=(0, 30))
-    tail = family.exceeds(best, limit)
-    if q.option("side", ["above", "up-to"]) == "up-to":
+    tail = family.tail(best, limit)
+    if q.option("side", ["above", "up-to"]) != family.side:
         tail = 1 - tail
     q.ask("chance", tail, r"\hat p", within=PROBABILITY, mistakes={"complement": 1 - tail})
 

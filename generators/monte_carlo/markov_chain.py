@@ -28,6 +28,7 @@ def markov_chain(q: Draft) -> None:
     reached = np.linalg.matrix_power(P.astype(float) + np.eye(3), 2)
     q.require(reached.all(), "P must let every state be reached from every other")
     q.prefer(len({tuple(row) for row in P}) == 3, "two states have the same future")
+    q.prefer(all(len(set(column)) > 1 for column in P.T), "a state is as likely after any other")
     start = story.states.index(q.option("start", story.states))
     goal = story.states.index(q.option("goal", story.states))
 

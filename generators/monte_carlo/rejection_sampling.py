@@ -34,16 +34,18 @@ def rejection_sampling(q: Draft) -> None:
     where = (0, 1 if pair.bounded else None)
     peak = q.ask("peak", pair.ratio_peak, "x^*", within=where, mistakes=wrong)
     wrong = {} if kind == "uniform" else {"no-proposal": f(peak)}
-    bound = q.ask("bound", f(peak) / g(peak), "M", within=(1, None), mistakes=wrong)
+    top, under = q.step("f_peak", f(peak), "f(x^*)"), q.step("g_peak", g(peak), "g(x^*)")
+    bound = q.ask("bound", top / under, "M", within=(1, None), mistakes=wrong)
 
     y = q.given_array("y", pair.draws, decimals=2 if pair.bounded else 1, within=where)
     q.require(2 <= len(y) <= 8, "y needs 2 to 8 proposals")
     q.require(min(y) > 0, "the proposals in y must be above zero")
     drawn = q.rng.uniform(0.02, 0.98, len(y))
     u = q.given_array("u", drawn, decimals=2, within=PROBABILITY, shape=[len(y)])
-    ratios = [f(yi) / (bound * g(yi)) for yi in y]
+    f_first, g_first = q.step("f_first", f(y[0]), "f(y)"), q.step("g_first", g(y[0]), "g(y)")
+    ratios = [f_first / (bound * g_first), *(f(yi) / (bound * g(yi)) for yi in y[1:])]
     wrong = {"no-bound": f(y[0]) / g(y[0])}
-    first = q.ask("chance", ratios[0], r"\alpha_1", within=PROBABILITY, mistakes=wrong)
+    first = q.ask("chance", ratios[0], r"\alpha", within=PROBABILITY, mistakes=wrong)
     q.prefer(0.05 < first < 0.95, "the first proposal is almost sure to go one way")
     rest = [q.step(f"chance{i}", r, rf"\alpha_{i}") for i, r in enumerate(ratios[1:], 2)]
     chances = np.array([first, *rest])

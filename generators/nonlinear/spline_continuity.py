@@ -39,6 +39,14 @@ def spline_continuity(q: Draft) -> None:
     b = [b0, b1, b2, b3]
     q.ask("prediction", polynomial(b, x), "r(x)", mistakes={"other-piece": polynomial(a, x)})
 
+    left, right = (
+        Polynomial(np.array(piece, float)) for piece in ([a, b] if known == "left" else [b, a])
+    )
+    before, after = np.linspace(0, float(knot), 21), np.linspace(float(knot), float(knot) + 2, 21)
+    course = np.concatenate([left(before), right(after[1:])])
+    believable = all(story.direction * np.diff(course) > 0) and course.min() > low / 2
+    q.prefer(believable, "the curve turns back or gets too low for the story")
+
     # A term that has a given value, slope and curvature at the knot breaks just those conditions.
     broken = q.sample(range(3), q.integer(1, 2))
     around = Polynomial([q.pick([-2, -1, 1, 2]) if order in broken else 0 for order in range(3)])
@@ -47,12 +55,9 @@ def spline_continuity(q: Draft) -> None:
     q.select("broken", CONDITIONS, [CONDITIONS[order] for order in sorted(broken)], shuffle=False)
 
     def draw(axes: Any) -> None:
-        grid = np.linspace(float(knot) - 2, float(knot) + 4, 61)
-        pieces = [a, b] if known == "left" else [b, a]
-        for piece, used in zip(pieces, (slice(21), slice(20, None)), strict=True):
-            curve = Polynomial(np.array(piece, float))(grid)
-            axes.plot(grid, curve, "--", color="0.55", linewidth=0.9)
-            axes.plot(grid[used], curve[used], zorder=3)
+        for piece, used, unused in ((left, before, after), (right, after, before)):
+            axes.plot(unused, piece(unused), "--", color="0.55", linewidth=0.9)
+            axes.plot(used, piece(used), zorder=3)
         axes.axvline(float(knot), linestyle=":", linewidth=0.8)
         axes.set(xlabel=story.x_label, ylabel=story.y_label)
 

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.polynomial import Polynomial
 
 from qbank.authoring import Draft, mean, question
-from qbank.generators.nonlinear.curves import draw_data, polynomial, responses, to_figures
+from qbank.generators.nonlinear.curves import polynomial, responses, to_figures
+from qbank.generators.shared.plots import scatter
 
 
 @question(module=7, title="A step function and a polynomial", points=6)
@@ -54,7 +55,8 @@ def step_polynomial(q: Draft) -> None:
 
     def draw(axes: Any) -> None:
         ends = [float(x.min()), *map(float, cuts), float(x.max())]
-        draw_data(axes, story, x, y)
+        scatter(axes, x, y)
+        axes.set(xlabel=story.x_label, ylabel=story.y_label)
         levels = [float(mean(y[interval == at])) for at in range(3)]
         axes.hlines(levels, ends[:-1], ends[1:], color="black")
         axes.plot(*fit.linspace(50, [ends[0], ends[-1]]), "--")

@@ -29,5 +29,6 @@ def match_panels(
     letters = dict(zip(shuffled, "ABCDEF", strict=False))
     pairs = {f"Panel {letter}": shortest(setting) for setting, letter in letters.items()}
     q.match(id, pairs, map(shortest, sorted(settings)))
+    q.show(settings=[shortest(setting) for setting in sorted(settings)])
     q.show(panels_by_setting=[letters[setting] for setting in sorted(settings)])
     return shuffled

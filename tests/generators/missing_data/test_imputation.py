@@ -37,7 +37,7 @@ def test_agrees_with_scikit_learn():
 
 @pytest.mark.parametrize(
     ("words", "mechanism"),
-    [("disk fault", "MCAR"), ("of the same age, whether", "MAR"), ("withhold low", "MNAR")],
+    [("disk fault", "MCAR"), ("equally likely at any price", "MAR"), ("withhold low", "MNAR")],
 )
 def test_the_mechanism_fits_its_description(words, mechanism):
     questions = [q for q in many("imputation", 12, story=4) if words in q.parts[-1].key.prompt]
