@@ -21,6 +21,7 @@ from qbank.practice.deck import all_cards
 from qbank.practice.exercise import Exercise
 
 DAY = 86_400
+READING_TIME = 1  # seconds before a question is answered
 
 
 def fill(database: Database, attempts: int) -> None:
@@ -40,7 +41,7 @@ def fill(database: Database, attempts: int) -> None:
             schedule.review(db, card.id, rng.random(), False, now - rng.uniform(0, 30 * DAY))
 
 
-def measure(folder: Path, attempts: int, warm_up: float) -> dict[str, list[float]]:
+def measure(folder: Path, attempts: int, warm_up: float, questions: int) -> dict[str, list[float]]:
     database = Database(folder)
     fill(database, attempts)
     times = defaultdict(list)
@@ -72,17 +73,18 @@ def measure(folder: Path, attempts: int, warm_up: float) -> dict[str, list[float
             path = fetch("first question, cold", "POST", "/next")
             times["launch to first question"].append(time.perf_counter() - start)
             time.sleep(warm_up)
-            # Every generator once, so that the slowest is among them.
-            for entry in Catalogue():
-                path = fetch("next, a chosen one", "POST", "/next", f"generator={entry.id}")
+            for _ in range(questions):
+                time.sleep(READING_TIME)
                 with database.reading() as db:
                     parts = Exercise.load(db, int(path.split("/")[-1])).question.key.parts
                 for at, part in enumerate(parts):
                     typed = (part.mistakes[0] if part.mistakes else part).expect.answer
                     check = {"action": "check", "answers": {at: typed}}
                     fetch("check", "POST", path, json.dumps(check))
-            for _ in range(100):
-                path = fetch("next, as scheduled", "POST", f"{path}/next")
+                path = fetch("next question", "POST", f"{path}/next")
+            # A question picked on the progress page cannot be drawn ahead.
+            for entry in Catalogue():
+                fetch("each generator, picked", "POST", "/next", f"generator={entry.id}")
             for _ in range(10):
                 fetch("today page", "GET", "/")
                 fetch("progress page", "GET", "/progress")
@@ -93,10 +95,11 @@ def measure(folder: Path, attempts: int, warm_up: float) -> dict[str, list[float
 
 @click.command(help=__doc__)
 @click.option("--warm-up", default=10.0, help="Seconds to leave the server for its imports.")
-def main(warm_up: float) -> None:
+@click.option("--questions", default=40, help="How many questions to answer.")
+def main(warm_up: float, questions: int) -> None:
     for attempts in (0, 50_000):
         with tempfile.TemporaryDirectory() as folder:
-            times = measure(Path(folder), attempts, warm_up)
+            times = measure(Path(folder), attempts, warm_up, questions)
         click.echo(f"{f'{attempts:,} past attempts, ms':<28}median     95%     max")
         for name, seconds in times.items():
             high = sorted(seconds)[int(0.95 * len(seconds))]

@@ -59,9 +59,10 @@ def command(
         click.echo(f"Practising {', '.join(ids) or wording.modules(tutor.modules(db))}.")
     click.echo(f"Your history is in {database.path}")
     if terminal:
+        from qbank.practice.background import working_ahead
         from qbank.practice.terminal import practise
 
-        with tutor.warming_up():
+        with working_ahead(tutor):
             practise(tutor)
     else:
         from qbank.practice.server import serve

@@ -10,6 +10,7 @@ from waitress import create_server
 
 from qbank.grader.errors import InputError
 from qbank.practice.app import create_app
+from qbank.practice.background import working_ahead
 from qbank.practice.tutor import Tutor
 
 HOST = "127.0.0.1"
@@ -22,7 +23,7 @@ def serve(tutor: Tutor, port: int | None, browser: bool, announce: Callable[[str
     server = create_server(create_app(tutor), sockets=[listener], threads=6)
     address = f"http://{HOST}:{listener.getsockname()[1]}/"
     announce(address)
-    with tutor.warming_up():
+    with working_ahead(tutor):
         if browser:
             # A text-mode browser does not return until it is closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -1,14 +1,14 @@
 """Choose and draw the student's next question."""
 
-import gc
 import logging
 import secrets
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
+from typing import Any
 
 from qbank.authoring.drawing import draw
 from qbank.authoring.record import Question
@@ -39,6 +39,8 @@ class Tutor:
         self.cards = all_cards(catalogue)
         # The numerical libraries cannot safely be imported from two threads at once.
         self.drawing = threading.RLock()
+        self.has_asked = threading.Event()
+        self._drawn: dict[tuple[str, int], Drawn] = {}  # by card, and the question that it follows
         self._broken: set[str] = set()
 
     def modules(self, db: sqlite3.Connection) -> list[int]:
@@ -65,7 +67,7 @@ class Tutor:
                 for row in _practised(db):
                     if row["status"] == "open" and row["card"] in ids:
                         return int(row["id"])
-                waiting = self._queue(db, cards)
+                waiting = self.queue(db, cards)
             for card in waiting:
                 if card.entry.id in self._broken:
                     continue
@@ -86,36 +88,22 @@ class Tutor:
         with self.drawing:
             return self._ask(self.cards[card])
 
-    @contextmanager
-    def warming_up(self) -> Iterator[None]:
-        stop = threading.Event()
-        thread = threading.Thread(target=self.warm_up, args=[stop], daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            stop.set()
-            thread.join()
-
-    def warm_up(self, stop: threading.Event) -> None:
-        """Pay for imports, templates and fonts before they are needed, the soonest first."""
+    def draw_ahead(self) -> None:
+        """Draw what is likely to follow the latest question, since figures take a while."""
         with self.database.reading() as db:
-            waiting = self._queue(db, self.chosen_cards(db))
-        entries = {card.entry.id: card.entry for card in (*waiting, *self.cards.values())}
-        has_drawn = False
-        for entry in entries.values():
-            if stop.wait(0.005):  # a request that waits for the lock goes first
-                return
-            with self.drawing, suppress(InputError):
-                question = draw(entry, 0)
-                if not has_drawn and question.figures:
-                    freeze(question)
-                    has_drawn = True
-        # A full collection would walk through all those libraries, in the middle of a request.
-        gc.collect()
-        gc.freeze()
+            earlier = _practised(db)
+            waiting = self.queue(db, self.chosen_cards(db))
+        if not earlier or not (current := self.cards.get(earlier[0]["card"])):
+            return
+        others = [card for card in waiting if card.id != current.id]
+        # Once this one is answered, it may be another module's turn.
+        elsewhere = [card for card in others if card.entry.module != current.entry.module]
+        for card in (*elsewhere[:1], *others[:1], current):
+            if not card.entry.is_concept:
+                with self.drawing, suppress(InputError):
+                    self._draw(card, {}, earlier)
 
-    def _queue(self, db: sqlite3.Connection, cards: Sequence[Card]) -> list[Card]:
+    def queue(self, db: sqlite3.Connection, cards: Sequence[Card]) -> list[Card]:
         """What was skipped today goes to the back."""
         now = self.clock()
         skipped = {
@@ -139,23 +127,27 @@ class Tutor:
             siblings = self.chosen_cards(db, [card.entry.id])
             memories = schedule.load_memories(db, [sibling.id for sibling in siblings])
             earlier = _practised(db)
-        pins = pins_for(card, schedule.queue(siblings, memories, now))
-        seen = {row["variant"] for row in earlier}
-        serial = earlier[0]["id"] if earlier else 0
-        best = None
-        for nth in range(_TRIES_FOR_A_NEW_VARIANT):
-            question = draw(card.entry, self.seed, occurrence=(serial, nth), pins=pins)
-            # Several statements can share a topic, and only the topic can be pinned.
-            if card.id in cards_asked(card.entry, question):
-                best = question
-                if card.item or question.variant not in seen:
-                    break
-        drawn = ready_to_store(card.entry, best or question, card.id)
+        drawn = self._draw(card, pins_for(card, schedule.queue(siblings, memories, now)), earlier)
         with self.database.writing() as db:
             id = Exercise.store(db, drawn, now, schedule.reason_for(card, memories, now))
             old = [(row["id"],) for row in earlier[KEPT_QUESTIONS - 1 :]]
             db.executemany("DELETE FROM exercises WHERE id = ?", old)
+        self._drawn.clear()
+        self.has_asked.set()
         return id
+
+    def _draw(self, card: Card, pins: Mapping[str, Any], earlier: Sequence[sqlite3.Row]) -> Drawn:
+        serial = earlier[0]["id"] if earlier else 0
+        if (card.id, serial) not in self._drawn:
+            seen = {row["variant"] for row in earlier}
+            for nth in range(_TRIES_FOR_A_NEW_VARIANT):
+                question = draw(card.entry, self.seed, occurrence=(serial, nth), pins=pins)
+                # Several statements can share a topic, and only the topic can be pinned.
+                asked = card.id in cards_asked(card.entry, question)
+                if asked and (card.item or question.variant not in seen):
+                    break
+            self._drawn[card.id, serial] = ready_to_store(card.entry, question, card.id)
+        return self._drawn[card.id, serial]
 
 
 def ready_to_store(entry: Entry, question: Question, card: str = "") -> Drawn:

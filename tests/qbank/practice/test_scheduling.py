@@ -1,4 +1,3 @@
-import threading
 from datetime import date
 
 import pytest
@@ -124,11 +123,16 @@ def test_a_faulty_generator_does_not_block_the_rest(tutor, tmp_path, caplog):
     assert "ZeroDivisionError" in caplog.text
 
 
-def test_warming_up_records_nothing(tutor):
-    tutor.cards = {"own": tutor.cards["own"]}
+@pytest.mark.parametrize("onwards", ["next", "again"])
+def test_the_following_question_is_drawn_ahead(tutor, client, monkeypatch, onwards):
+    tutor.only = ["own", "confusion-metrics"]
+    id = tutor.next()
     before = tutor.database.path.read_bytes()
-    tutor.warm_up(threading.Event())
+    tutor.draw_ahead()
     assert tutor.database.path.read_bytes() == before
+    monkeypatch.delattr(tutoring, "draw")
+    answer(tutor, id)
+    assert client.post(f"/question/{id}/{onwards}").location == f"/question/{id + 1}"
 
 
 def test_a_streak_lasts_until_a_whole_day_is_missed(tutor):
