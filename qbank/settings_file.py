@@ -86,12 +86,14 @@ class SettingsFile:
         reason, _, place = message.partition(" - at `$")
         keys = [int(key) if key.isdigit() else key for key in re.findall(r"\w+", place)]
         if unknown := re.match("Object contains unknown field `(.*)`", reason, re.DOTALL):
-            fields = _fields(msgspec.inspect.type_info(record), keys)
+            fields = [field.encode_name for field in getattr(_type_at(record, keys), "fields", ())]
             close = get_close_matches(unknown[1].lower(), fields, n=1)
             advice = f"did you mean {close[0]}?" if close else f"use {', '.join(fields)}"
             return self.error(f"unknown key {unknown[1]!r}: {advice}", *keys, unknown[1])
         if missing := re.match("Object missing required field `(.*)`", reason):
             return self.error(f"the key {missing[1]} is missing", *keys)
+        if wrong := re.match("Invalid enum value (.*)", reason):
+            reason = f"Use {' or '.join(_choices(_type_at(record, keys)))}, not {wrong[1]}"
         reason = re.sub("`([^`]*)`", _plain_types, reason)
         name = next((f"{key}: " for key in reversed(keys) if isinstance(key, str)), "")
         return self.error(f"{name}{reason[0].lower()}{reason[1:]}", *keys)
@@ -102,10 +104,19 @@ def _plain_types(match: re.Match[str]) -> str:
     return " or ".join(_TYPE_NAMES.get(name, name) for name in names)
 
 
-def _fields(info: Any, keys: list[Any]) -> list[str]:
+def _type_at(record: type, keys: list[Any]) -> Any:
+    info: Any = msgspec.inspect.type_info(record)
     for key in keys:
         if isinstance(key, int):
-            info = info.item_type
+            info = next(one.item_type for one in _members(info) if hasattr(one, "item_type"))
         else:
             info = next(field.type for field in info.fields if field.encode_name == key)
-    return [field.encode_name for field in getattr(info, "fields", ())]
+    return info
+
+
+def _members(info: Any) -> Any:
+    return getattr(info, "types", [info])
+
+
+def _choices(info: Any) -> list[str]:
+    return [f'"{value}"' for one in _members(info) for value in getattr(one, "values", ())]

@@ -57,6 +57,7 @@ def test_a_redraw_changes_one_question(number):
         ('[[section]]\nkind = "passage"\nmodules = 1\ncount = 30', "line 4: only . such"),
         ('points = 5\n[[section]]\nkind = "passage"\ncount = 1', "line 1: .*2 points, not 5"),
         ('[[section]]\ngenerators = "confusion-metrics"\nset = {tp = -1}', "line 3: .*at least 0"),
+        ('[[section]]\nscoring = "all"', 'line 2: scoring: use "errors" or "exact"'),
         ("title = “Exam”", "line 1: .*straight quotes"),
         ('title = "Exam"', "at least one"),
     ],
