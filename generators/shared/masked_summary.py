@@ -57,6 +57,7 @@ class Reading:
         self.q, self.source, self.table = q, source, source.table
         self.labels = {cell: f"[{ascii_uppercase[at]}]" for at, cell in enumerate(masked)}
         self.blanks: list[Blank] = []
+        self.prints_residuals = True
         self.facts: dict[str, Value] = {}
         self._known: dict[CellName, Value] = {}
         self.letter = "t" if self.table.model == "lm" else "z"
@@ -95,7 +96,8 @@ class Reading:
         masks = dict(self.labels)
         if "df" in masks and "f_df2" in self.table.cells:
             masks["f_df2"] = masks["df"]
-        return self.table.render(masks, stars=all(kind_of(cell) != "p" for cell in masks))
+        stars = all(kind_of(cell) != "p" for cell in masks)
+        return self.table.render(masks, residuals=self.prints_residuals, stars=stars)
 
     def supply(self, name: str, number: float, symbol: str, decimals: int = 0) -> Value:
         if name not in self.facts:

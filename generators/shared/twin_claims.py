@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 
 from qbank.authoring import Draft
+from qbank.grader.kinds.base import Scoring
 
 
-def select_true_claims(q: Draft, id: str, topics: Sequence[str]) -> None:
+def select_true_claims(
+    q: Draft, id: str, topics: Sequence[str], *, points: float = 1, scoring: Scoring = "exact"
+) -> None:
     """Four topics, each as `@option TOPIC-true` or `-false`. Their order is shown as `claims`."""
     truths = q.sample([True, False, q.pick([True, False]), q.pick([True, False])])
     claims = dict(zip(q.sample(topics, len(truths)), truths, strict=True))
     options = {f"{topic}-{str(truth).lower()}": truth for topic, truth in claims.items()}
-    q.select(id, options, [option for option, truth in options.items() if truth], shuffle=False)
+    right = [option for option, truth in options.items() if truth]
+    q.select(id, options, right, points=points, scoring=scoring, shuffle=False)
     q.show(claims=claims)
