@@ -9,7 +9,7 @@ from qbank.generators.summary.case_data import CaseData, simulate_case
 from qbank.generators.summary.case_forest import forest_stage
 from qbank.generators.summary.case_lda import LDA_COLUMNS, fit_case_lda, lda_stage
 from qbank.generators.summary.case_logistic import logistic_stage
-from qbank.generators.summary.case_network import ask_cross_entropy, network_stage
+from qbank.generators.summary.case_network import ask_cross_entropy, fit_network, hidden_layers
 from qbank.generators.summary.case_thresholds import confusion_counts, confusion_stage, roc_stage
 from qbank.generators.summary.case_tree import (
     CLASSES,
@@ -31,11 +31,9 @@ def case_classification(q: Draft) -> None:
 
     def is_open(case: Case) -> bool:
         """Whether the case needs the interaction, and no model is either sure or undecided."""
-        leaf = tree.leaf(case)
         return case[data.factor.name] == data.factor.levels[1] and all(
             0.04 < abs(probability - 0.5) < 0.42
             for probability in (
-                leaf.counts["1"] / leaf.size,
                 logistic.predict({name: [value] for name, value in case.items()})[0],
                 lda.posteriors(data.matrix(case)[0, LDA_COLUMNS])[1],
             )
@@ -49,12 +47,12 @@ def case_classification(q: Draft) -> None:
     class_sizes = confusion_stage(q, probabilities["logistic"], data.test_y)
     roc_stage(q, probabilities["logistic"], data.test_y, *class_sizes)
     probabilities["lda"] = lda_stage(q, data, lda, case)
-    probabilities["tree"] = classification_tree_stage(q, data, tree, case)
+    probabilities["tree"] = classification_tree_stage(q, data, tree)
     probabilities["forest"] = forest_stage(q, data)
-    probabilities["network"] = network_stage(q, data, points=1)
+    probabilities["network"] = fit_network(q, data, hidden_layers(q))
     ask_cross_entropy(q, data, probabilities["network"], case)
     _compare(q, data, probabilities)
-    select_true_claims(q, "lessons", CLAIMS)
+    select_true_claims(q, "lessons", CLAIMS, points=2, scoring="errors")
 
 
 def _compare(q: Draft, data: CaseData, probabilities: Mapping[str, Floats]) -> None:
@@ -70,6 +68,10 @@ def _compare(q: Draft, data: CaseData, probabilities: Mapping[str, Floats]) -> N
 
     decisive = [ratio for ratio in range(2, 9) if len(winners(ratio)) == 1]
     q.require(decisive, "two methods cost the same")
-    ratio = q.input("ratio", q.pick(decisive), within=(1, 1000))
+    # Where the table allows it, the smallest entry in the dearer column is not the answer.
+    fewest = min(count[dearer] for count in counts.values())
+    telling = [ratio for ratio in decisive if counts[winners(ratio)[0]][dearer] > fewest]
+    telling = [ratio for ratio in telling if winners(ratio)[0] not in winners(1)]
+    ratio = q.input("ratio", q.pick(telling or decisive), within=(1, 1000))
     q.choose("cheapest", counts, winners(ratio), mistakes={"fewest": winners(1)[0]})
     q.show(counts=counts, costs=costs_at(ratio))

@@ -19,13 +19,20 @@ _MOST_CELLS = 8
 _LEAST_GAP = 0.2
 
 
-def clear_cuts(tree: Tree) -> list[int]:
+def askable_cuts(tree: Tree, distances: Floats) -> dict[int, list[Merge]]:
+    """Each number of clusters that can be asked for, with the merges that do not give it away."""
+    merges = _telling_merges(tree, distances)
+    cuts = {k: [m for m in merges if not _names_a_cluster(tree, m, k)] for k in _clear_cuts(tree)}
+    return {count: discreet for count, discreet in cuts.items() if discreet}
+
+
+def _clear_cuts(tree: Tree) -> list[int]:
     """The numbers of clusters whose cut passes between two plainly different heights."""
     heights = tree.heights
     return [k for k in (3, 4, 5) if heights[1 - k] - heights[-k] > _VISIBLE * heights[-1]]
 
 
-def telling_merges(tree: Tree, distances: Floats) -> list[Merge]:
+def _telling_merges(tree: Tree, distances: Floats) -> list[Merge]:
     """Merges of small clusters, whose height says nothing about the other linkages."""
     blocks = {merge: distances[np.ix_(merge.left, merge.right)] for merge in tree.merges}
     return [
@@ -36,16 +43,24 @@ def telling_merges(tree: Tree, distances: Floats) -> list[Merge]:
     ]
 
 
+def _names_a_cluster(tree: Tree, merge: Merge, count: int) -> bool:
+    clusters = list(map(set, tree.cut(count)))
+    return any(
+        set(tree.named(rows)) in clusters for rows in (merge.left, merge.right, merge.members)
+    )
+
+
 def hierarchy_stage(q: Draft, rows: Floats, tree: Tree, linkage: str) -> Floats:
     """Two points. Returns the means of the clusters that are asked for."""
     q.figure("dendrogram", lambda axes: draw_dendrogram(axes, tree), size=(4.6, 2.4))
-    count = q.input("count", q.pick(clear_cuts(tree)), options=[3, 4, 5])
-    q.require(count in clear_cuts(tree), f"the cut into {count} clusters is unclear")
+    distances = euclidean(rows)
+    cuts = askable_cuts(tree, distances)
+    count = q.input("count", q.pick(list(cuts)), options=[3, 4, 5])
+    q.require(count in cuts, f"the cut into {count} clusters is unclear")
     clusters = tree.cut(count)
     q.partition("clusters", clusters)
 
-    distances = euclidean(rows)
-    merge = q.pick(telling_merges(tree, distances))
+    merge = q.pick(cuts[count])
     block = q.printed_array("block", distances[np.ix_(merge.left, merge.right)], decimals=2)
     by_linkage = dict(zip(LINKAGES, (f(block.flat) for f in (minimum, maximum, mean)), strict=True))
     other = q.input(
@@ -66,11 +81,9 @@ def fit_centroids(q: Draft, rows: Floats) -> Floats:
 
 
 def kmeans_stage(q: Draft, fitted: Floats, z: Values) -> None:
-    """Two points. `z` holds the standardised values of a new item."""
+    """One point. `z` holds the standardised values of a new item."""
     centroids = q.printed_array("centroids", fitted, decimals=1)
     squares = [total((z - centroid) ** 2) for centroid in centroids]
     wrong = {"root": [square**0.5 for square in squares]}
-    answers = q.ask_vector(
-        "squares", squares, "d_#^2", decimals=2, within=NON_NEGATIVE, mistakes=wrong
-    )
-    q.decide("assigned", dict(enumerate(answers, 1)), lowest=True)
+    q.ask_vector("squares", squares, "d_#^2", decimals=2, within=NON_NEGATIVE, mistakes=wrong)
+    q.show(nearest=squares.index(min(squares)) + 1)

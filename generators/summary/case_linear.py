@@ -14,6 +14,7 @@ def linear_stage(q: Draft, data: CaseData) -> Floats:
     """Seven points. Returns the predictions for the test set."""
     fit = fit_lm(data.formula, data.train, light=True)
     reading = mask_summary(q, Source.of(fit, data.study), 2)
+    reading.prints_residuals = False  # their quartiles would give away the later diagnosis
     slope, shift, extra = (
         reading["estimate", term] for term in (data.focus.name, data.dummy, data.product)
     )

@@ -1,6 +1,7 @@
 """The neural network of a supervised case."""
 
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -15,14 +16,12 @@ from qbank.generators.summary.case_data import CaseData
 _WEIGHT_DECAY, _ITERATIONS = 2, 50
 
 
-def network_stage(q: Draft, data: CaseData, points: int) -> Floats:
-    """Returns the predictions or the probabilities for the test set."""
-    drawn = [q.integer(8, 16), q.integer(3, 6)]
-    hidden = q.input("hidden", drawn, within=(1, 100), shape=[2])
-    widths = q.printed_array("widths", [len(data.names), *hidden, 1])
-    wrong = {"no-bias": total(layer_parameters(widths, bias=False))}
-    q.count("parameters", total(layer_parameters(widths)), "P", points=points, mistakes=wrong)
+def hidden_layers(q: Draft) -> list[int]:
+    return q.input("hidden", [q.integer(8, 16), q.integer(3, 6)], within=(1, 100), shape=[2])
 
+
+def fit_network(q: Draft, data: CaseData, hidden: Sequence[int]) -> Floats:
+    """Returns the predictions or the probabilities for the test set."""
     x, y = data.x, data.y
     train, test = ((rows - x.mean(axis=0)) / x.std(axis=0) for rows in (x, data.test_x))
     settings = {
@@ -38,6 +37,13 @@ def network_stage(q: Draft, data: CaseData, points: int) -> Floats:
             return np.asarray(MLPClassifier(**settings).fit(train, y).predict_proba(test)[:, 1])
         model = MLPRegressor(**settings).fit(train, (y - y.mean()) / y.std())
     return np.asarray(y.mean() + y.std() * model.predict(test))
+
+
+def ask_parameters(q: Draft, data: CaseData, hidden: Sequence[int]) -> None:
+    """Two points."""
+    widths = q.printed_array("widths", [len(data.names), *hidden, 1])
+    wrong = {"no-bias": total(layer_parameters(widths, bias=False))}
+    q.count("parameters", total(layer_parameters(widths)), "P", points=2, mistakes=wrong)
 
 
 def ask_cross_entropy(q: Draft, data: CaseData, probabilities: Floats, case: Case) -> None:

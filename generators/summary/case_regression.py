@@ -10,7 +10,7 @@ from qbank.generators.summary.case_boosting import boosting_stage
 from qbank.generators.summary.case_data import CaseData
 from qbank.generators.summary.case_lasso import lasso_stage
 from qbank.generators.summary.case_linear import linear_stage
-from qbank.generators.summary.case_network import network_stage
+from qbank.generators.summary.case_network import ask_parameters, fit_network, hidden_layers
 from qbank.generators.summary.case_tree import grow_tree, new_case, regression_tree_stage
 
 KINDS = {
@@ -45,9 +45,11 @@ def case_regression(q: Draft) -> None:
     predictions["lasso"] = lasso_stage(q, data, case)
     predictions["tree"] = regression_tree_stage(q, data, tree, case)
     predictions["boosting"] = boosting_stage(q, data, case)
-    predictions["network"] = network_stage(q, data, points=2)
+    hidden = hidden_layers(q)
+    predictions["network"] = fit_network(q, data, hidden)
+    ask_parameters(q, data, hidden)
     _compare(q, data, predictions)
-    select_true_claims(q, "lessons", CLAIMS)
+    select_true_claims(q, "lessons", CLAIMS, points=2, scoring="errors")
 
 
 def _compare(q: Draft, data: CaseData, predictions: Mapping[str, Floats]) -> None:
@@ -60,9 +62,4 @@ def _compare(q: Draft, data: CaseData, predictions: Mapping[str, Floats]) -> Non
     winners = [method for method in KINDS[kind] if mse[method] == least]
     q.prefer(len(winners) == 1, "two methods are tied")
     q.choose("best", mse, winners, mistakes={"overall": min(mse, key=mse.__getitem__)})
-
-    baseline = q.printed("baseline", data.test_y.var(), r"\mathrm{MSE}_0", decimals=2)
-    rated = q.pick([m for m in mse if not 0.49 < mse[m] / baseline < 0.51] or list(mse))
-    ratio = mse[rated] / baseline
-    q.ask("explained", 1 - ratio, "R^2", within=(None, 1), mistakes={"ratio": ratio})
-    q.show(mse=mse, rated=rated, qualified=KINDS[kind])
+    q.show(mse=mse, qualified=KINDS[kind])

@@ -1,10 +1,10 @@
-"""The single tree of a supervised case, and the new case that every stage predicts."""
+"""The single tree of a supervised case, and the new case that several stages predict."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from qbank.authoring import PROBABILITY, Draft
+from qbank.authoring import PROBABILITY, Draft, total
 from qbank.generators.shared.r_variables import Floats
 from qbank.generators.shared.tree_fitting import fit_tree
 from qbank.generators.shared.tree_plots import draw_tree, tree_size
@@ -47,10 +47,11 @@ def regression_tree_stage(q: Draft, data: CaseData, tree: Node, case: Case) -> F
     return np.array([float(tree.leaf(row).label) for row in data.test_cases])
 
 
-def classification_tree_stage(q: Draft, data: CaseData, tree: Node, case: Case) -> Floats:
+def classification_tree_stage(q: Draft, data: CaseData, tree: Node) -> Floats:
     """One point. Returns the probabilities for the test set."""
-    leaf = tree.leaf(case)
-    share = q.printed("leaf_ones", leaf.counts["1"], "n_1") / q.printed("leaf_size", leaf.size, "n")
-    q.ask("leaf", share, r"\hat p", within=PROBABILITY, mistakes={"other-class": 1 - share})
+    minorities = q.printed_array("minorities", [min(leaf.counts.values()) for leaf in tree.leaves])
+    rate = total(minorities) / q.printed("tree_size", tree.size, "n")
+    wrong = {"accuracy": 1 - rate}
+    q.ask("training-error", rate, r"\text{error rate}", within=PROBABILITY, mistakes=wrong)
     leaves = map(tree.leaf, data.test_cases)
     return np.array([leaf.counts["1"] / leaf.size for leaf in leaves])

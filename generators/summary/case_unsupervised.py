@@ -42,7 +42,7 @@ def case_unsupervised(q: Draft) -> None:
     left = {name: error[name] / error["centre"] for name in list(error)[1:]}
     rated = q.pick([name for name in left if abs(left[name] - 0.5) > 0.01] or list(left))
     q.ask("explained", 1 - left[rated], within=(None, 1), mistakes={"left": left[rated]})
-    select_true_claims(q, "lessons", CLAIMS)
+    select_true_claims(q, "lessons", CLAIMS, points=2, scoring="errors")
     q.show(error=error, rated=rated)
 
 
@@ -55,8 +55,8 @@ def _readable_data(q: Draft, story: Any, n: int, linkage: str) -> tuple[Floats, 
         distances = euclidean(pca.scores)
         tree = agglomerate(distances, linkage, list(LABELS[:n]))
         apart = np.triu(case_components.arrow_cosines(pca), 1).max() < 0.93
-        askable = case_clusters.clear_cuts(tree) and case_clusters.telling_merges(tree, distances)
-        if readable := apart and askable and case_components.opposite_pairs(pca):
+        opposed = apart and case_components.opposite_pairs(pca)
+        if readable := opposed and case_clusters.askable_cuts(tree, distances):
             break
     q.require(readable, "the plots are hard to read")
     return data, pca, tree

@@ -27,6 +27,7 @@ from support.r import needs_r, run_r
 from support.trees import found, row
 
 SEEDS = 20
+CASES = ["case-regression", "case-classification", "case-unsupervised"]
 
 
 @cache
@@ -113,7 +114,9 @@ lapply(input, function(case) {
   centres <- kmeans(z, 3, nstart = 100)$centers
   nearest <- function(to) mean(apply(test, 1, function(x) min(colSums((t(to) - x)^2))))
   projected <- function(m) mean(rowSums((test - test %*% tcrossprod(pca$rotation[, 1:m]))^2))
-  list(shares = pca$sdev^2 / 5, rotation = unname(pca$rotation[, 1:2]), correlations = cor(z),
+  line <- grep("^Standard deviation", capture.output(summary(pca)), value = TRUE)
+  list(printed = scan(text = sub("Standard deviation", "", line), quiet = TRUE),
+       shares = pca$sdev^2 / 5, rotation = unname(pca$rotation[, 1:2]), correlations = cor(z),
        groups = unname(groups), distances = unname(as.matrix(dist(z))),
        centres = unname(centres[order(centres[, 1]), ]),
        errors = c(mean(rowSums(test^2)), projected(1), projected(2),
@@ -147,13 +150,50 @@ def explorations():
 
 @pytest.mark.parametrize(
     ("id", "points", "parts"),
-    [("case-regression", 20, 16), ("case-classification", 18, 16), ("case-unsupervised", 12, 11)],
+    [("case-regression", 20, 15), ("case-classification", 18, 15), ("case-unsupervised", 12, 10)],
 )
 def test_every_variant_has_the_same_shape(id, points, parts):
     for question, *_ in draws(id):
         assert (question.points, len(question.parts)) == (points, parts)
         assert len(question.figures) <= 4
     assert len({question.inputs["story"] for question, *_ in draws(id)}) == 4
+
+
+@pytest.mark.parametrize("id", CASES)
+def test_the_statements_score_two_one_or_nothing_by_errors(id):
+    for question, *_ in draws(id):
+        block = question.key.parts[-1]
+        ticked = [set(block.expect.right) ^ set("ABCD"[:errors]) for errors in range(4)]
+        earned = [block.points * block.expect.credit(",".join(t) or "none") for t in ticked]
+        assert earned == [2, 1, 0, 0]
+
+
+@pytest.mark.parametrize("id", CASES)
+def test_every_part_has_a_hint_in_words(id):
+    for question, *_ in draws(id):
+        assert all(part.hint and "displaystyle" not in part.hint for part in question.parts)
+
+
+def test_the_supervised_cases_share_no_task_but_the_printout_and_the_statements():
+    regression, classification = (
+        {
+            part
+            for _, got, _, seen in draws(id)
+            for part in got.keys() - {blank.id for blank in seen.reading.blanks}
+        }
+        for id in CASES[:2]
+    )
+    assert regression & classification == {"lessons"}
+
+
+def test_the_summary_does_not_show_the_shape_of_the_residuals():
+    assert not any("Median" in text for _, _, text, _ in draws("case-regression"))
+
+
+def test_the_groups_of_the_linkage_part_are_not_clusters_of_the_cut():
+    for _, got, _, seen in draws("case-unsupervised"):
+        left, right = (frozenset(seen.tree.named(s)) for s in (seen.merge.left, seen.merge.right))
+        assert not {left, right, left | right} & got["clusters"]
 
 
 @needs_r
@@ -232,8 +272,6 @@ def test_the_regression_comparison_follows_from_the_printed_table():
         mse = row(text, "Test MSE")
         (allowed,) = (rows for words, rows in kinds.items() if words in text)
         assert got["best"] == names[min(allowed, key=mse.__getitem__)]
-        (rated,) = (at for at, name in enumerate(names) if f"by the {name.lower()}?" in text)
-        assert got["explained"] == approx(1 - mse[rated] / seen.data.test_y.var(), abs=0.001)
         assert mse[5] < 0.7 * seen.data.test_y.var()  # the network has learnt something
 
 
@@ -245,8 +283,9 @@ def test_the_parameters_and_the_loss_are_those_of_the_fitted_network(id, network
         with mock.patch.object(network, "fit", autospec=True, side_effect=network.fit) as spy:
             got = answers(drawn(id, seed))
         model, seen = spy.call_args.args[0], draws(id)[seed][3]
-        assert got["parameters"] == sum(array.size for array in model.coefs_ + model.intercepts_)
-        if network is MLPClassifier:
+        if network is MLPRegressor:
+            assert got["parameters"] == sum(a.size for a in model.coefs_ + model.intercepts_)
+        else:
             x = seen.data.x
             output = model.predict_proba((seen.data.matrix(seen.case) - x.mean(0)) / x.std(0))
             loss = metrics.log_loss([seen.truth], output.round(3), labels=[0, 1])
@@ -296,7 +335,7 @@ def test_the_classification_trees_and_costs_agree_with_other_routes():
         tree = DecisionTreeClassifier(
             max_leaf_nodes=len(seen.tree.leaves), min_samples_leaf=12, max_depth=4, random_state=0
         ).fit(data.x, data.y)
-        assert got["leaf"] == approx(tree.predict_proba(data.matrix(seen.case))[0, 1])
+        assert got["training-error"] == approx(1 - tree.score(data.x, data.y))
         if "candidate" in got:
             subsets = [{0, 1} & set(subset) for subset in combinations(range(7), pins["m"])]
             assert got["candidate"] == approx(np.mean([bool(hit) for hit in subsets]))
@@ -311,7 +350,7 @@ def test_the_classification_trees_and_costs_agree_with_other_routes():
 def test_the_components_agree_with_prcomp():
     for (question, got, _, seen), r in explorations():
         pins, names = question.inputs, seen.story.names
-        assert got["pve"] == approx(r["shares"][pins["component"] - 1], abs=1e-4)
+        assert got["pve"] == approx(r["printed"][pins["component"] - 1] ** 2 / 5)
         assert got["components"] == np.searchsorted(np.cumsum(r["shares"]), pins["threshold"]) + 1
         rotation = np.array(r["rotation"])
         rotation *= np.sign(np.sum(rotation * seen.pca.loadings[:, :2], axis=0))
@@ -334,7 +373,7 @@ def test_the_clusters_agree_with_hclust_and_kmeans():
         new, centres = [question.inputs["z"]], np.round(r["centres"], 1)
         squares = metrics.euclidean_distances(new, centres, squared=True)[0]
         assert got["squares"] == approx(squares)
-        assert int(got["assigned"]) == squares.argmin() + 1
+        assert seen.nearest == squares.argmin() + 1
 
         errors = dict(zip(seen.error, np.round(r["errors"], 2), strict=True))
         assert [float(error) for error in seen.error.values()] == approx(list(errors.values()))
