@@ -15,13 +15,23 @@ Options: TypeAlias = dict[str, str]
 
 ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _SEPARATORS = re.compile(r"(?:[,;&+/\s]|\band\b)+")
-_NAMED_NUMBER = re.compile(r"[^\W\d]\w* ?= ?(-?[\d.]+)")  # K = 5
+_NAME = re.compile(r"^[^\W\d]\w* ?= ?")  # as in K = 5
+_DECIMAL = re.compile(r"-?(?:\d*\.?\d+|0,\d+|\d+,0+)(?:e[-+]?\d{1,2})?")  # 2,5 may be a list
 _NOTHING = {"none", "none of them", "none of these", "no", "∅", "ø", "empty", ""}
 _SKIPPED = {"-", "?", "_", ""}
 
 
 def _fold(text: str) -> str:
     return normalise(text).casefold().removesuffix(".").strip("() ")
+
+
+def _value(text: str) -> float | None:
+    return float(text.replace(",", ".")) if _DECIMAL.fullmatch(text) else None
+
+
+def _either(options: Options) -> str:
+    *first, last = options
+    return f"{', '.join(first)} or {last}"
 
 
 def is_lettered(options: Options) -> bool:
@@ -37,16 +47,14 @@ def find_option(typed: str, options: Options) -> str | None:
     wordings = {_fold(wording): key for key, wording in options.items()}
     if text in keys or text in wordings:
         return keys.get(text) or wordings[text]
-    if named := _NAMED_NUMBER.fullmatch(text):
-        return keys.get(named[1])
+    if (number := _value(_NAME.sub("", text))) is not None:  # .5 for 0.5, or a spreadsheet's 2.0
+        return next((key for key in options if _value(_fold(key)) == number), None)
     head, _, tail = text.partition(" ")
     if (key := keys.get(head.rstrip(".):-"))) and wordings.get(_fold(tail)) == key:
         return key
     noun = head.isalpha() and len(head) > 1 and head not in ("not", "no", "non", *keys)
     if noun and tail in keys and len(tail) <= 2:  # "class 2", "option b"
         return keys[tail]
-    if re.fullmatch(r"-?\d+[.,]0+", text):  # a spreadsheet's 2.0
-        return keys.get(re.split("[.,]", text)[0])
     initials = [key for folded, key in keys.items() if folded.isalpha() and folded[0] == text]
     return initials[0] if len(initials) == 1 else None
 
@@ -82,8 +90,7 @@ class Choice(Kind):
         _check([self.answer, *self.right, *self.scores], self.options)
 
     def instruction(self) -> str:
-        *first, last = self.options
-        return "one letter" if is_lettered(self.options) else f"{', '.join(first)} or {last}"
+        return "one letter" if is_lettered(self.options) else _either(self.options)
 
     def leeway(self) -> str:
         others = [key for key in self.right if key != self.answer]
@@ -160,7 +167,7 @@ class Matching(Kind):
             _check([key], options)
 
     def instruction(self) -> str:
-        each = "a letter" if is_lettered(self.slots[0]) else "/".join(self.slots[0])
+        each = "a letter" if is_lettered(self.slots[0]) else _either(self.slots[0])
         return f"{each} for each item, in order, separated by commas; {SCORING_RULES[self.scoring]}"
 
     def rule(self) -> str:

@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
+import numpy as np
+
 from qbank.collector import collector_paused
 
 DPI = 200
 MAX_WIDTH = 6.5  # inches of text on an A4 page
+_MOST_LAYOUTS = 3
 _GREYS = bytes(level for level in range(256) for _ in "RGB")
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
@@ -55,8 +58,12 @@ class Figure:
             figure = canvas.figure = pickle.loads(blank)
             figure.set_canvas(canvas)
             self.draw(figure.axes if len(figure.axes) > 1 else figure.axes[0])
-            figure.tight_layout(pad=0.4, w_pad=1.2, h_pad=1.0)
-            canvas.draw()
+            # Axes that grow may get longer tick labels, which push their name off the edge.
+            for _ in range(_MOST_LAYOUTS):
+                figure.tight_layout(pad=0.4, w_pad=1.2, h_pad=1.0)
+                canvas.draw()
+                if not is_cut_off(np.asarray(canvas.buffer_rgba())):
+                    break
             image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
             grey = image.convert("L")
         grey.putpalette(_GREYS)  # with a palette, the encoder skips its slow row filters
@@ -67,6 +74,10 @@ class Figure:
     @property
     def data_url(self) -> str:
         return "data:image/png;base64," + base64.b64encode(self.png).decode()
+
+
+def is_cut_off(pixels: Any) -> bool:
+    return any(edge.min() < 255 for edge in (pixels[[0, -1]], pixels[:, [0, -1]]))
 
 
 @lru_cache(maxsize=16)

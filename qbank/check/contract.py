@@ -102,4 +102,5 @@ def _faults(entry: Entry, seed: int, question: Question, tally: Counter[str]) ->
     if seed % MARKUP_EVERY == 0:
         yield from wording.markup_faults(question)
     if seed % FIGURES_EVERY == 0:
-        wording.render(question, entry.template_folders, as_pdf=seed % PDF_EVERY == 0)
+        as_pdf = seed % PDF_EVERY == 0
+        yield from wording.rendering_faults(question, entry.template_folders, as_pdf)

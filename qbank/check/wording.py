@@ -1,10 +1,14 @@
 """Faults in what a question prints."""
 
+import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from qbank.authoring.figures import MAX_WIDTH
+import numpy as np
+from PIL import Image
+
+from qbank.authoring.figures import MAX_WIDTH, is_cut_off
 from qbank.authoring.record import Question
 from qbank.exam.paper import Paper
 from qbank.render.markdown import figures_in
@@ -74,7 +78,12 @@ def markup_faults(question: Question) -> Iterator[str]:
             yield f"the figure {name!r} is wider than the page's {MAX_WIDTH} inches"
 
 
-def render(question: Question, template_folders: tuple[Path, ...], as_pdf: bool) -> None:
+def rendering_faults(
+    question: Question, template_folders: tuple[Path, ...], as_pdf: bool
+) -> Iterator[str]:
+    for name, figure in question.figures.items():
+        if is_cut_off(np.asarray(Image.open(io.BytesIO(figure.png)))):
+            yield f"the figure {name!r} is cut off at its edge"
     paper = Paper.of(question, template_folders)
     paper_html(paper, solutions=True)
     if as_pdf:

@@ -49,8 +49,8 @@ def _text(node: Node, script: bool = False) -> str:
         case Fraction(top, bottom):
             return f"{_operand(top, script)}/{_operand(bottom, script)}"
         case Root(body, index):
-            degree = "" if index is None else _script(index, "^", _RAISED)
-            return f"{degree}√({_text(body)})"
+            # A raised index would read as a power of whatever stands before it.
+            return f"√({_text(body)})" if index is None else f"({_text(body)})^(1/{_text(index)})"
         case Accent(base, mark):
             text = _text(base, script)
             if len(text) == 1 or isinstance(base, Scripts):

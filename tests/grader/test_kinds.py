@@ -106,3 +106,10 @@ def test_a_flipped_vector_is_right_and_no_slip_to_build_on():
 
     assert verdicts(key_of(generate), "-0.6, -0.8", "2.2") == ["correct", "correct"]
     assert verdicts(key_of(generate), "-0.6, -0.8", "-2.2") == ["correct", "wrong"]
+
+
+def test_options_that_are_numbers_are_compared_by_value():
+    key = key_of(lambda q: q.match("m", {"x": "32", "y": "0.0006"}, ["0.0006", "0.22", "32"]))
+    assert verdicts(key, "32.0, 6e-4") == verdicts(key, "32; 0,0006") == ["correct"]
+    assert points(key, "32, .22") == 0.5
+    assert verdicts(key, "32, 0.2") == ["unreadable"]

@@ -1,9 +1,14 @@
 import pytest
 
 from qbank.check.contract import check
-from support.questions import CATALOGUE
+from support.questions import CATALOGUE, many
 
 
 @pytest.mark.parametrize("id", [entry.id for entry in CATALOGUE])
 def test_contract_holds_on_a_few_seeds(id):
     assert check(CATALOGUE[id], seeds=6).faults == []
+
+
+@pytest.mark.parametrize("id", [entry.id for entry in CATALOGUE if not entry.is_concept])
+def test_every_part_has_a_hint(id):
+    assert [part.key.id for q in many(id, 4) for part in q.parts if not part.hint] == []
