@@ -7,12 +7,16 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from qbank.render import pdf
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_SPARE: ContextVar[ProcessPoolExecutor | None] = ContextVar("spare", default=None)
 
 
 def available_cores() -> int:
@@ -24,11 +28,33 @@ def parallel_map(function: Callable[[T], R], items: Sequence[T], jobs: int) -> I
     jobs = min(jobs, len(items))
     if jobs <= 1:
         return map(function, items)
+    pool = _pool(jobs)
+    return _closing(pool, pool.map(function, items, chunksize=1 + len(items) // (200 * jobs)))
+
+
+@contextmanager
+def spare_process(warm_up: Callable[[], object]) -> Iterator[None]:
+    """A process that gets ready while this one works, and then takes what is set `aside`."""
+    with _pool(1) as pool:
+        pool.submit(warm_up)  # if this fails, so will the real work
+        token = _SPARE.set(pool)
+        try:
+            yield
+        finally:
+            _SPARE.reset(token)
+
+
+def aside(work: Callable[[], R]) -> Callable[[], R]:
+    """Start `work` in the spare process, if there is one. Call the result to get its value."""
+    pool = _SPARE.get()
+    return pool.submit(work).result if pool else work
+
+
+def _pool(jobs: int) -> ProcessPoolExecutor:
     # Forked workers inherit the imports, but not threads: ours, or those that Pango starts.
     can_fork = sys.platform == "linux" and threading.active_count() == 1 and not pdf.has_started()
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
-    pool = ProcessPoolExecutor(jobs, context, initializer=_end_with_parent)
-    return _closing(pool, pool.map(function, items, chunksize=1 + len(items) // (200 * jobs)))
+    return ProcessPoolExecutor(jobs, context, initializer=_end_with_parent)
 
 
 def _closing(pool: ProcessPoolExecutor, results: Iterator[R]) -> Iterator[R]:

@@ -1,6 +1,5 @@
 """Figures: drawn once, only when shown, and in grey so that they survive any printer."""
 
-import base64
 import io
 import pickle
 import threading
@@ -50,6 +49,17 @@ class Figure:
 
     @cached_property
     def png(self) -> bytes:
+        indexed = self._image.copy()
+        indexed.putpalette(_GREYS)  # with a palette, the encoder skips its slow row filters
+        return _encoded(indexed)
+
+    @cached_property
+    def grey_png(self) -> bytes:
+        """For WeasyPrint, which would turn a palette into three channels."""
+        return _encoded(self._image)
+
+    @cached_property
+    def _image(self) -> Any:
         import matplotlib
         from PIL import Image
 
@@ -65,15 +75,13 @@ class Figure:
                 if not is_cut_off(np.asarray(canvas.buffer_rgba())):
                     break
             image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
-            grey = image.convert("L")
-        grey.putpalette(_GREYS)  # with a palette, the encoder skips its slow row filters
-        file = io.BytesIO()
-        grey.save(file, "png", compress_level=2)
-        return file.getvalue()
+            return image.convert("L")
 
-    @property
-    def data_url(self) -> str:
-        return "data:image/png;base64," + base64.b64encode(self.png).decode()
+
+def _encoded(image: Any) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "png", compress_level=2)
+    return file.getvalue()
 
 
 def is_cut_off(pixels: Any) -> bool:

@@ -5,13 +5,15 @@ from pathlib import Path
 
 from qbank.exam.formats import page_paths
 from qbank.exam.paper import Exam, Paper
-from qbank.render.pages import paper_pdf
+from qbank.parallel import aside
+from qbank.render.pages import paper_pdf, print_job
 
 
 def write_paper(paper: Paper, folder: Path) -> Path | None:
     exam, solutions = page_paths(paper, folder, ".pdf")
+    solved = aside(print_job(paper, solutions=True))
     exam.write_bytes(paper_pdf(paper))
-    solutions.write_bytes(paper_pdf(paper, solutions=True))
+    solutions.write_bytes(solved())
     return exam if paper.student else None
 
 

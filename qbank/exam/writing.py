@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -18,8 +19,8 @@ from qbank.grader.errors import InputError
 from qbank.grader.key import FORMAT, Key, PaperKey, load_key
 from qbank.grader.roster import Student
 from qbank.grader.tables import write_csv
-from qbank.parallel import parallel_map
-from qbank.render.pdf import PdfUnavailable, require_pdf
+from qbank.parallel import parallel_map, spare_process
+from qbank.render.pdf import PdfUnavailable, warm_up
 
 _TRIES_FOR_A_NEW_PAPER = 200
 
@@ -32,7 +33,7 @@ class Written:
     files: list[Path]
     kept: list[Path]  # edited by the user, and so not written again
     notes: list[str]
-    pdf_error: PdfUnavailable | None  # the other formats were written all the same
+    pdf_error: PdfUnavailable | None = None  # the other formats were written all the same
 
 
 class _Done(NamedTuple):
@@ -60,17 +61,28 @@ def write_exam(
     progress: Progress = lambda items, total: items,
 ) -> Written:
     """One paper for everybody or, with `students`, one each."""
-    folder = Path(folder)
     if len({student.id for student in students}) < len(students):
         raise InputError("two students have the same id")
     default = "pdf,html" if students else "pdf,html,practice"
     names = parse_formats(default if formats is None else formats)
-    pdf_error = None
-    if "pdf" in names:
-        try:
-            require_pdf()
-        except PdfUnavailable as error:
-            names, pdf_error = parse_formats({*names, "html"} - {"pdf"}), error
+    write = partial(_write, exam, Path(folder), students, jobs, force, progress)
+    has_idle_core = jobs > 1 and not students and "pdf" in names
+    try:
+        with spare_process(warm_up) if has_idle_core else nullcontext():
+            return write(names)
+    except PdfUnavailable as error:
+        return replace(write(parse_formats({*names, "html"} - {"pdf"})), pdf_error=error)
+
+
+def _write(
+    exam: Exam,
+    folder: Path,
+    students: Sequence[Student],
+    jobs: int,
+    force: bool,
+    progress: Progress,
+    names: Sequence[str],
+) -> Written:
     fingerprint = variant_code(exam.code, bool(students))
 
     with staging_folder(folder) as staging:
@@ -98,7 +110,7 @@ def write_exam(
         if stored is None and is_occupied(folder):
             notes.append(f"The exam that was there is now in {set_aside(folder)}.")
         files, kept = publish(staging, folder)
-    return Written(folder, files, kept, notes, pdf_error)
+    return Written(folder, files, kept, notes)
 
 
 def _different_exam(folder: Path) -> InputError:

@@ -1,7 +1,8 @@
 """Whole pages, from the Jinja layouts in templates/pages."""
 
+import base64
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any
@@ -30,7 +31,7 @@ class Typesetter:
         printed: bool = False,
         maths: Callable[[str, bool], str] = to_mathml,
     ) -> None:
-        self.figures = figures or {}
+        self.figures, self.printed = figures or {}, printed
         if printed:
             from qbank.render.maths_print import to_print_html
 
@@ -50,7 +51,9 @@ class Typesetter:
         return Markup(f'<p class="opening">{opening} {first}{rest}')
 
     def source(self, name: str) -> str:
-        return self.figures[name].data_url
+        figure = self.figures[name]
+        png = figure.grey_png if self.printed else figure.png
+        return "data:image/png;base64," + base64.b64encode(png).decode()
 
     def _figure(self, name: str, alt: str) -> str:
         if name not in self.figures:
@@ -104,10 +107,15 @@ def paper_html(paper: "Paper", solutions: bool = False) -> str:
 
 
 def paper_pdf(paper: "Paper", solutions: bool = False) -> bytes:
+    return print_job(paper, solutions)()
+
+
+def print_job(paper: "Paper", solutions: bool) -> Callable[[], bytes]:
+    """What is left to do for a PDF once its HTML is written. Another process can take it."""
     from qbank.render.pdf import html_to_pdf
 
     folders = paper.template_folders
     html = render_page("paper.html", folders, paper=paper, solutions=solutions, printed=True)
     asset: Any = environment(folders).globals["asset"]
     size = f"@page {{ size: {paper.blueprint.paper} }}"
-    return html_to_pdf(html, [str(asset("print.css", "custom.css")), size])
+    return partial(html_to_pdf, html, [str(asset("print.css", "custom.css")), size])

@@ -34,9 +34,9 @@ class PdfUnavailable(InputError):
     """This machine lacks the Pango library that WeasyPrint needs."""
 
 
-def require_pdf() -> None:
-    """Raise PdfUnavailable unless PDFs can be made here."""
-    _weasyprint()
+def warm_up() -> None:
+    """Load WeasyPrint and the fonts. Raises PdfUnavailable unless PDFs can be made here."""
+    html_to_pdf('<p style="font-family: Paper Serif">a <b>b</b> <span class="maths">c</span>')
 
 
 def has_started() -> bool:

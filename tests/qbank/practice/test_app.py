@@ -5,6 +5,7 @@ import socket
 
 import pytest
 
+from qbank.render.pages import Typesetter
 from support.cli import qgen, refusal
 from support.practice import answer, attempts, right_answers, stored
 
@@ -34,9 +35,9 @@ def test_a_solutions_figure_is_not_sent_with_the_question(tutor, client):
     id = tutor.next("dendrogram")
     question = stored(tutor.database, id).question
     in_solution = {
-        at: figure.data_url
+        at: Typesetter(question.figures).source(name)
         for at, part in enumerate(question.key.parts)
-        for name, figure in question.figures.items()
+        for name in question.figures
         if f"figure:{name})" in part.why
     }
     at, picture = in_solution.popitem()

@@ -56,7 +56,7 @@ import cffi
 def missing(*args): raise OSError("cannot load library")
 cffi.FFI.dlopen = missing
 from qbank.render import pdf
-try: pdf.require_pdf()
+try: pdf.warm_up()
 except pdf.PdfUnavailable as error: print(error)
 """)
     [line] = (result.stdout + result.stderr).decode().splitlines()
