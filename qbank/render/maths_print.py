@@ -15,6 +15,7 @@ from qbank.render.maths_tree import Row, Space, breakable_pieces, gap_after
 _ASCENT = 0.762  # of the maths font: an inline box's top border lies this far above its baseline
 _LINE = 1.4  # anything taller pushes the neighbouring lines away
 _UNBROKEN = 10  # pieces are joined up to this width, so that x = 1 stays whole
+_UNBROKEN_ALONE = 36  # for a formula that has a line to itself
 
 
 @lru_cache(maxsize=4096)
@@ -33,10 +34,10 @@ def least_width(tex: str, display: bool = False) -> float:
 def _boxes(tex: str, display: bool) -> list[Box]:
     *pieces, last = breakable_pieces(parse(tex))
     rows = [Row((*piece.items, Space(gap_after(piece))), piece.display) for piece in pieces]
-    boxes = [Box()]
+    boxes, room = [Box()], _UNBROKEN_ALONE if display or last.display else _UNBROKEN
     for row in (*rows, last):
         box = lay_out(row, Style(display))
-        if boxes[-1].width + box.width > _UNBROKEN and boxes[-1].runs:
+        if boxes[-1].width + box.width > room and boxes[-1].runs:
             boxes.append(Box())
         boxes[-1].append(box)
     return boxes

@@ -39,6 +39,8 @@ class Typesetter:
         self.target = markdown.Target(maths, self._figure)
 
     def block(self, text: str) -> Markup:
+        if self.printed:  # each stage of a line of working would cost WeasyPrint three boxes
+            text = text.replace(r"$ $\displaystyle {}=", " =")
         return Markup(markdown.to_html(text, self.target))
 
     def inline(self, text: str) -> Markup:
