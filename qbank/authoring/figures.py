@@ -75,6 +75,7 @@ class Figure:
                 if not is_cut_off(np.asarray(canvas.buffer_rgba())):
                     break
             image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
+            figure = canvas.figure = None  # so that it is collected while it is young
             return image.convert("L")
 
 

@@ -54,8 +54,8 @@ def main() -> None:
     # Our matrices are tiny, so threads in the numerical libraries only cost time.
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(name, "1")
-    # Imports, figures and pages make objects by the million, and few of them die in cycles.
-    gc.set_threshold(100_000)
+    # A full collection walks every imported library, and finds little.
+    gc.set_threshold(2000, 4, 400)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
