@@ -3,7 +3,6 @@
 import contextlib
 import io
 import platform
-import re
 import sys
 import threading
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from typing import Any
 from qbank.collector import collector_paused
 from qbank.grader.errors import InputError
 from qbank.render.fonts import faces
+from qbank.render.pdf_source import for_weasyprint
 from qbank.templates import TEMPLATES
 
 _DEBIAN = "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0"
@@ -26,8 +26,6 @@ _INSTALL = {
     "win32": "pacman -S mingw-w64-ucrt-x86_64-pango (in the UCRT64 shell of MSYS2, msys2.org)",
 }
 _ONE_AT_A_TIME = threading.Lock()  # Pango's font map is not safe to share between threads
-# Where only such a space overflows a line, WeasyPrint breaks the line after its first word.
-_SPACE_BEFORE_A_TAG = re.compile(r"(?<=[^\s>])[ \n](?=<(?:span|em|code|strong)\b)")
 
 
 class PdfUnavailable(InputError):
@@ -46,10 +44,9 @@ def has_started() -> bool:
 
 def html_to_pdf(html: str, stylesheets: Sequence[str] = ()) -> bytes:
     """Lay out a page with the given CSS texts, our fonts and maths.css. Only data: URLs load."""
-    html = _SPACE_BEFORE_A_TAG.sub(" \N{ZERO WIDTH SPACE}", html)
     with _ONE_AT_A_TIME, collector_paused():
         sheets = [_stylesheet(css) for css in (_maths_css(), *stylesheets)]
-        document = _weasyprint().HTML(string=html, url_fetcher=_fetcher("data"))
+        document = _weasyprint().HTML(string=for_weasyprint(html), url_fetcher=_fetcher("data"))
         pdf: bytes = document.write_pdf(stylesheets=sheets, font_config=_font_configuration())
     return pdf
 
