@@ -10,7 +10,7 @@ def loocv(q: Draft) -> None:
     story = story_unless_pinned(q, "x", "y")
     rule = q.option("rule", ["mean", "nearest"])
     # A weak trend lets the simple rule win about as often as the line.
-    x, y = pilot_data(q, story, 5, trend=q.rng.uniform(0.1, 0.7))
+    x, y = pilot_data(q, story, 5, trend=q.rng.uniform(0.05, 0.55))
     n = q.printed("n", len(x))
     row = q.input("row", q.integer(1, len(x)), within=(1, None))
     q.require(row <= n, "row must be the number of an observation")
