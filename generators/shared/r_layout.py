@@ -1,30 +1,14 @@
 """Named vectors and matrices as R's console lays them out, without trailing spaces."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from qbank.generators.shared.r_numbers import format_numbers, significance_stars
+from qbank.generators.shared.r_numbers import significance_stars
 
 CONSOLE_WIDTH = 80
 LEGEND = "---\nSignif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
 
 TextColumn = tuple[str, Sequence[str]]
 """A heading and the cells below it."""
-
-
-def print_vector(names: Sequence[str], values: Iterable[float], digits: int = 7) -> str:
-    """R's print() of a named numeric vector."""
-    return lay_out_vector(names, format_numbers(values, digits))
-
-
-def print_matrix(
-    row_names: Sequence[str],
-    column_names: Sequence[str],
-    rows: Iterable[Iterable[float]],
-    digits: int = 7,
-) -> str:
-    """R's print() of a numeric matrix, which formats each column on its own."""
-    columns = [format_numbers(column, digits) for column in zip(*rows, strict=True)]
-    return lay_out_matrix(row_names, list(zip(column_names, columns, strict=True)))
 
 
 def lay_out_vector(names: Sequence[str], texts: Sequence[str], gap: int = 1) -> str:

@@ -44,9 +44,10 @@ class Vector(Kind):
         text = re.sub(r"\^\(?[Tt]\)?$|ᵀ$|'$", "", normalise(typed.rstrip("ᵀ")).split("=")[-1])
         text = text.strip().removeprefix("c").removeprefix("from ")
         text = re.sub(",? (?:to|and) ", "; " if ";" in text else ", ", text)  # as in an interval
+        shape_signs = _SHAPE_SIGNS if self._is_whole() else ()
         for body in (text[1:-1], text) if text[:1] + text[-1:] == "()" else (text,):
             # With decimal commas people separate by semicolons or spaces, so those go first.
-            for separator in (";", ", ", ",", *_SHAPE_SIGNS * self._is_whole(), " "):
+            for separator in (";", ", ", ",", *shape_signs, " "):
                 pieces = [piece.strip() for piece in body.strip(" ,;").split(separator)]
                 balanced = all(piece.count("(") == piece.count(")") for piece in pieces)
                 if len(pieces) == len(self.components) and balanced:
@@ -106,9 +107,10 @@ class Vector(Kind):
 
     def carry(self, typed: str, working: Working) -> None:
         try:
-            entries = self.split(typed)
             if self.up_to in ("order", "sign"):  # later parts build on the key's order and sign
                 entries = [repr(x) for x in max(self._candidates(typed), key=self._accepts)]
+            else:
+                entries = self.split(typed)
         except Unreadable:
             entries = [""] * len(self.components)
         for component, entry in zip(self.components, entries, strict=True):

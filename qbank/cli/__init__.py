@@ -56,7 +56,7 @@ def main() -> None:
         os.environ.setdefault(name, "1")
     # A full collection walks every imported library, and finds little.
     gc.set_threshold(2000, 4, 400)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # spares the one that Python runs as it exits
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")  # a legacy console has no Greek letters

@@ -27,7 +27,7 @@ def to_print_html(tex: str, display: bool = False) -> str:
 
 @lru_cache(maxsize=4096)
 def least_width(tex: str, display: bool = False) -> float:
-    """The narrowest line, in em, that the formula can be broken to fit."""
+    """The width, in em, of the formula's widest piece that is printed unbroken."""
     return max(box.width for box in _boxes(tex, display))
 
 

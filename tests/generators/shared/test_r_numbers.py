@@ -1,6 +1,6 @@
 import numpy as np
 
-from qbank.generators.shared.r_layout import print_matrix, print_vector
+from qbank.generators.shared.r_layout import lay_out_matrix, lay_out_vector
 from qbank.generators.shared.r_numbers import format_numbers, format_p_values
 from support.r import needs_r, run_r
 from support.regressions import trimmed
@@ -36,8 +36,9 @@ def test_formats_agree_with_r():
         x, names, digits = case["x"], case["names"], case["digits"]
         assert format_numbers(x, digits) == r["numbers"]
         assert format_p_values(case["p"], digits) == r["p"]
-        assert print_vector(names, x, digits) == trimmed(r["vector"])
-        matrix = print_matrix(["a", "second"], names[:8], [x[:8], x[8:]], digits)
+        assert lay_out_vector(names, format_numbers(x, digits)) == trimmed(r["vector"])
+        columns = [format_numbers(pair, digits) for pair in zip(x[:8], x[8:], strict=True)]
+        matrix = lay_out_matrix(["a", "second"], list(zip(names[:8], columns, strict=True)))
         assert matrix == trimmed(r["matrix"])
 
 
