@@ -16,6 +16,11 @@ from qbank.render.maths_text import to_text
 _MARKUP = re.compile(r"[$*_`\\\[&\n#]|^\W|^\d+[.)] ")
 _SCIENTIFIC = re.compile(r"(?<=\d)e(?:\+|(-))?0*(\d+)")
 _HYPHEN_AS_MINUS = re.compile(r"(?<![^\s(\[])-(?=\.?\d)")
+_NUMBER = re.compile(r"(?<!\w)(\d+(?:\.\d+)?)")
+_STAND_IN = "\N{MATHEMATICAL MONOSPACE DIGIT ZERO}"
+# A numbered list, a numeric entity, or the stand-in itself.
+_DIGITS_MATTER = re.compile(rf"(?:^|[\r\n])[ \t>*+-]*\d+[.)](?!\S)|&#|{_STAND_IN}")
+_SLOT = "\0"  # the parser lets none through
 _WORKING = r"\displaystyle"
 
 
@@ -43,7 +48,7 @@ def _parse(text: str) -> list[Token]:
         children = token.children or []
         for child in (token, *children):
             if child.type.startswith("math"):
-                child.content = _SCIENTIFIC.sub(r" \\times 10^{\1\2}", child.content.strip())
+                child.content = child.content.strip()
         if children and tokens[at - 1].type == "paragraph_open":
             if children[0].type == "image":
                 tokens[at - 1].attrSet("class", "figure")
@@ -56,15 +61,19 @@ def _alt(token: Token) -> str:
     return "".join(child.content for child in token.children or [])
 
 
-def _maths(_: Any, tokens: Sequence[Token], at: int, __: Any, env: dict[str, Target]) -> str:
+def _tex(written: str) -> str:
+    return _SCIENTIFIC.sub(r" \\times 10^{\1\2}", written)
+
+
+def _maths(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
     token = tokens[at]
-    html = env["target"].maths(token.content, token.type != "math_inline")
-    return f'<div class="display">{html}</div>\n' if token.type == "math_block" else html
+    slot = _SLOT.join(["", token.type, token.content, "", ""])
+    return f'<div class="display">{slot}</div>\n' if token.type == "math_block" else slot
 
 
-def _image(_: Any, tokens: Sequence[Token], at: int, __: Any, env: dict[str, Target]) -> str:
+def _image(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
     name = str(tokens[at].attrs["src"]).removeprefix("figure:")
-    return env["target"].figure(name, _alt(tokens[at]))
+    return _SLOT.join(["", "figure", name, _alt(tokens[at]), ""])
 
 
 def _text(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
@@ -77,10 +86,35 @@ _PARSER.add_render_rule("image", _image)
 _PARSER.add_render_rule("text", _text)
 
 
+@lru_cache(maxsize=4096)
+def _outline(text: str) -> str:
+    """HTML with a slot for each formula and figure."""
+    html: str = _PARSER.renderer.render(_parse(text), _PARSER.options, {})
+    return html
+
+
+@lru_cache(maxsize=4096)
+def _pieces(text: str) -> list[str]:
+    """Variants differ mostly in their numbers, so a text is parsed with a stand-in for those."""
+    if not _DIGITS_MATTER.search(text):
+        pieces = _NUMBER.split(text)
+        between = _outline(_STAND_IN.join(pieces[::2])).split(_STAND_IN)
+        if len(between) == len(pieces[::2]):
+            pieces[::2] = between
+            return "".join(pieces).split(_SLOT)
+    return _outline(text).split(_SLOT)
+
+
 def to_html(text: str, target: Target) -> str:
     """Well-formed XHTML."""
-    html: str = _PARSER.renderer.render(_parse(text), _PARSER.options, {"target": target})
-    return html
+    first, *slots = _pieces(text)
+    html = [first]
+    for kind, content, alt, after in zip(*[iter(slots)] * 4, strict=True):
+        if kind == "figure":
+            html += [target.figure(content, alt), after]
+        else:
+            html += [target.maths(_tex(content), kind != "math_inline"), after]
+    return "".join(html)
 
 
 def to_inline_html(text: str, target: Target) -> str:
@@ -118,7 +152,7 @@ def to_plain(text: str) -> str:
         elif token.type == "fence":
             blocks.append(token.content.rstrip("\n"))
         elif token.type == "math_block":
-            blocks.append("    " + to_text(token.content))
+            blocks.append("    " + to_text(_tex(token.content)))
     return "\n\n".join(blocks)
 
 
@@ -126,7 +160,7 @@ def _plain_inline(token: Token) -> str:
     pieces = []
     for child in token.children or []:
         if child.type.startswith("math"):
-            pieces.append(to_text(child.content))
+            pieces.append(to_text(_tex(child.content)))
         elif child.type == "image":
             pieces.append(f"[Figure: {_alt(child)}]")
         else:
