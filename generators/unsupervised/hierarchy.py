@@ -100,8 +100,8 @@ def draw_dendrogram(
     axes.plot(xs, ys)
     if cut is not None:
         axes.axhline(cut, linestyle="--", linewidth=0.8, color="0.4")
-    axes.set_xticks(range(len(tree.labels)), tree.named(tuple(tree.leaves)), fontsize=10)
+    axes.set_xticks(range(len(tree.labels)), tree.named(tuple(tree.leaves)))
     axes.set(xlim=(-0.6, len(tree.labels) - 0.4), ylabel="Height")
     axes.set_ylim(0, 1.1 * tree.heights[-1] or 1)
-    axes.tick_params(axis="x", length=0)
+    axes.tick_params(axis="x", length=0, labelsize=10)
     axes.spines["bottom"].set_visible(False)

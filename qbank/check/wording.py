@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from qbank.authoring.figures import MAX_WIDTH, is_cut_off
+from qbank.authoring.figures import MAX_WIDTH
 from qbank.authoring.record import Question
 from qbank.exam.paper import Paper
+from qbank.plotting.raster import is_cut_off
 from qbank.render.markdown import figures_in
 from qbank.render.mathml import to_mathml
 from qbank.render.maths_print import least_width

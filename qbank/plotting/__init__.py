@@ -1,0 +1,1 @@
+"""Turn a drawing function into pixels. Importing any of this imports matplotlib."""
