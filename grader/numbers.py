@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,7 +17,12 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _ALTERNATIVES = re.compile(r"\b(?:or|not|to)\b|;|[<>!]=?|\d\s*,\s+\D+=", re.IGNORECASE)
-_MULTIPLIER = re.compile(r"\b(?:k|hundred|thousand|[mb]illion|per ?cent)s?\b", re.IGNORECASE)
+# Words that scale a number, which must not be dropped as if they were a unit.
+_MULTIPLIER = re.compile(
+    r"\b(?:k|[mb]n|mio|mln|mrd|[mb]ill?|pct|(?:m|b|tr)il[lj]i?(?:on|ard)\w*|lakhs?|crores?"
+    r"|hundred\w*|thousand\w*|tusen|p(?:er ?|ro)(?:[csz]ents?|mille?))\b",
+    re.IGNORECASE,
+)
 # Words after a space, or a unit's symbol with or without one; perhaps with a power, as in kg/m².
 _TRAILING_WORDS = re.compile(
     r"(?: [^\W\d_]{2}\D*?| ?(?:° ?[CF]?|[kcmμ]?[gmlL]|[hst])(?:/[^\W\d]+)?)(?:\^?\(?[23]\)?)?$"
@@ -31,7 +37,7 @@ class Reading(NamedTuple):
 
 @lru_cache(maxsize=65_536)
 def read_number(typed: str, unit: str = "") -> tuple[Reading, ...]:
-    """Every value that `typed` can honestly mean: one, or two as for `4,810`."""
+    """Every value that `typed` can honestly mean: one, or two as for `4,810` and `4.8m`."""
     text = syntax.normalise(typed)
     if _DATE.fullmatch(text):
         raise Unreadable("a spreadsheet turned a fraction into a date; type it as a decimal")
@@ -49,7 +55,14 @@ def read_number(typed: str, unit: str = "") -> tuple[Reading, ...]:
         words = _TRAILING_WORDS.search(text)
         if not words or _MULTIPLIER.search(words[0]):
             raise
-        return _values(text[: words.start()])
+        found = _values(text[: words.start()])
+        return (*found, *map(_in_millions, found)) if words[0].strip() == "m" else found
+
+
+def _in_millions(reading: Reading) -> Reading:
+    places = None if reading.places is None else reading.places - 6
+    value = float(Decimal(repr(reading.value)).scaleb(6))
+    return Reading(value, places, reading.figures) if math.isfinite(value) else reading
 
 
 def _values(text: str) -> tuple[Reading, ...]:

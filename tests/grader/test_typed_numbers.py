@@ -32,6 +32,26 @@ def test_a_unit_need_not_be_declared(unit):
     assert verdicts(number_key(12.5, 2), f"12.5{unit}") == ["correct"]
 
 
+def test_m_is_metres_or_millions_unless_the_part_is_in_metres():
+    for typed in ("4.1m", "4,1 m"):
+        assert verdicts(number_key(4_100_000, 0), typed) == ["correct"]
+        assert verdicts(number_key(4_112_345, 0), typed) == ["imprecise"]
+        assert verdicts(number_key(4_100_000, 0, unit="m"), typed) == ["wrong"]
+
+
+@pytest.mark.parametrize(
+    "word",
+    ["M", "mn", "mill.", "Mio", "bn", "millioner", "miljoner", "trillion", "thousandths", "pct"],
+)
+def test_a_word_that_scales_is_never_dropped_like_a_unit(word):
+    assert verdicts(number_key(12.5, 2), f"12.5 {word}") == ["unreadable"]
+
+
+@pytest.mark.parametrize("unit", ["miles", "millimetres", "min", "percentage points"])
+def test_a_unit_that_starts_like_such_a_word_is_a_unit(unit):
+    assert verdicts(number_key(12.5, 2), f"12.5 {unit}") == ["correct"]
+
+
 def test_overlapping_routes_are_told_as_one_band():
     key = key_of(lambda q: q.ask("x", a := q.given("a", 1.2345), also=[a + 0.001, a + 0.02]))
     assert key.parts[0].expect.leeway() == "accepted: 1.234 to 1.236, or 1.254 to 1.255"
