@@ -77,11 +77,6 @@ class Fit:
     def linear_predictor(self, data: Data) -> Floats:
         return self.design.matrix_for(data) @ self.estimates
 
-    def linear_predictor_se(self, data: Data) -> Floats:
-        """The se.fit of R's predict()."""
-        rows = self.design.matrix_for(data)
-        return np.asarray(np.sqrt(((rows @ self.covariance) * rows).sum(axis=1)))
-
 
 @dataclass(frozen=True, eq=False)
 class LmFit(Fit):

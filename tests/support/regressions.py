@@ -47,11 +47,11 @@ lapply(input, function(case) {
   table <- if (nobs(small) == nobs(fit)) {
     if (case$logistic) anova(small, fit, test = "Chisq") else anova(small, fit)
   }
-  new <- predict(fit, data[complete.cases(data), ], se.fit = TRUE)
+  new <- predict(fit, data[complete.cases(data), ])
   list(
     summary = capture.output(summary(fit)), anova = if (length(table)) capture.output(table),
     estimates = I(unname(coef(fit))), covariance = unname(vcov(fit)), aic = AIC(fit),
-    fitted = unname(fitted(fit)), link = I(unname(new$fit)), link_se = I(unname(new$se.fit))
+    fitted = unname(fitted(fit)), link = I(unname(new))
   )
 })
 """
