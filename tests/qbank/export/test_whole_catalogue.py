@@ -14,6 +14,7 @@ from qbank.catalogue import Catalogue
 from qbank.grader.key import load_key, part_label
 from support.cli import qgen
 from support.platforms import canvas, moodle, qti21
+from support.platforms.packages import Package
 
 SCHEMAS = Path(__file__).parents[4] / "shared" / "schemas"
 PLATFORMS = {"Moodle": moodle, "Canvas": canvas, "QTI 2.1": qti21}
@@ -45,6 +46,21 @@ def test_each_platform_marks_as_we_do_or_the_command_says_how_not(id, tmp_path):
                 compare(part, boxes, listed_changes(output, name, part_label(1, at)))
     if SCHEMAS.exists():
         validate(folder)
+
+
+@pytest.mark.skipif(not SCHEMAS.exists(), reason="no IMS schemas, so no export is validated")
+@pytest.mark.parametrize(
+    ("package", "tag"), [("qti21.zip", b"itemBody"), ("canvas.zip", b"presentation")]
+)
+def test_the_schemas_catch_a_misspelt_element(package, tag, tmp_path):
+    options = ["--format", "canvas,qti21", "--out", tmp_path]
+    qgen("exam", "--only", "confusion-metrics", "--seed", 1, *options)
+    files = Package(tmp_path / "key" / package).files
+    with zipfile.ZipFile(tmp_path / "key" / package, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content.replace(tag, b"misspelt"))
+    with pytest.raises(etree.DocumentInvalid, match="misspelt"):
+        validate(tmp_path)
 
 
 def listed_changes(output, platform, label):
