@@ -12,6 +12,7 @@ from timing import QGEN, median_run, run
 
 EXAM = (*QGEN, "exam", "--modules", "3,4,10", "--questions", 8)
 CLASS_SIZES = {"pdf": 40, "html": 100, "moodle": 100}
+OTHER_EXPORTS = ("canvas", "qti21", "moodle,canvas,qti21")  # set against the peer's Moodle export
 
 
 @click.command(help=__doc__)
@@ -22,7 +23,7 @@ def main(peer: Path, seeds: tuple[int, ...], formats: tuple[str, ...]) -> None:
     def report(work: str, theirs: float, *options: object) -> None:
         ours = [run(*EXAM, "--seed", seed, *options).seconds for seed in seeds]
         click.echo(
-            f"{work:<28} R/exams {theirs:6.1f} s   qgen {mean(ours):5.1f} s "
+            f"{work:<36} R/exams {theirs:6.1f} s   qgen {mean(ours):5.1f} s "
             f"({min(ours):.1f} to {max(ours):.1f})   {theirs / mean(ours):4.1f} times as fast"
         )
 
@@ -35,6 +36,8 @@ def main(peer: Path, seeds: tuple[int, ...], formats: tuple[str, ...]) -> None:
         options = ("--format", format, "--variants", size)
         report(f"{format}, {size}, one worker", theirs, *options, "--jobs", 1)
         report(f"{format}, {size}, all cores", theirs, *options)
+        for export in OTHER_EXPORTS if format == "moodle" else ():
+            report(f"{export}, {size}, all cores", theirs, "--format", export, "--variants", size)
 
 
 if __name__ == "__main__":
