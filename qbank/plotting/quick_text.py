@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.mathtext import MathTextParser
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 
@@ -14,7 +13,8 @@ from qbank.plotting.style import DPI
 
 _MARGIN = 4  # pixels around a text's box, for glyphs that overhang it
 _MOST_STAMPS = 4096
-_MATHS = MathTextParser("path")  # each parser has its own cache, and parsing is slow
+# Each parser has its own cache, and parsing is slow.
+_MATHS = RendererAgg(1, 1, DPI).mathtext_parser  # type: ignore[no-untyped-call]
 
 
 @dataclass(frozen=True)
