@@ -99,7 +99,8 @@ class Database:
     def _transaction(self, mode: str) -> Iterator[sqlite3.Connection]:
         address = f"{self.path.as_uri()}?mode=rw"
         try:
-            with closing(sqlite3.connect(address, _WAIT_FOR_OTHER_WRITERS, uri=True)) as db, db:
+            connection = sqlite3.connect(address, timeout=_WAIT_FOR_OTHER_WRITERS, uri=True)
+            with closing(connection) as db, db:
                 db.row_factory = sqlite3.Row
                 db.execute(f"BEGIN {mode}")
                 yield db

@@ -306,7 +306,7 @@ def test_cutoffs_and_the_roc_curve_agree_with_scikit_learn():
     for (_, got, text, seen), r in classifications():
         truth, scores = seen.data.test_y, np.array(r["test"])
         called = scores > found("exceeds #", text)
-        precision, recall, *_ = metrics.precision_recall_fscore_support(truth, called)
+        precision, recall, *_ = metrics.precision_recall_fscore_support(truth, called, average=None)
         rates = dict(zip(["npv", "precision"], precision, strict=True))
         rates |= dict(zip(["specificity", "sensitivity"], recall, strict=True))
         assert len(rates.keys() & got.keys()) == 2
