@@ -1,5 +1,6 @@
 """Spread work over processes."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -71,5 +72,6 @@ def _end_with_parent() -> None:
         parent.join()
         os._exit(1)
 
+    gc.freeze()  # what was inherited stays, and scanning it would copy its pages
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

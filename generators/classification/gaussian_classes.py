@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from qbank.authoring import POSITIVE, Draft, Value, Values
 from qbank.generators.classification.discriminants import Floats
-from qbank.generators.shared.plots import LINE_STYLES, scatter
+from qbank.generators.shared.plots import LINE_STYLES, level_curve, scatter
 
 MOST_PREDICTORS = MOST_CLASSES = 6
 _PRIORS: dict[int, list[tuple[float, ...]]] = {
@@ -114,8 +114,7 @@ def draw_classes(
     scores = np.array([_log_joint_density(grid, *parameters) for parameters in classes])
     for k in range(len(scores) - 1):
         lead = scores[k] - np.delete(scores, k, axis=0).max(axis=0)
-        if lead.min() < 0 < lead.max():
-            axes.contour(across, up, lead, [0], colors="black", linewidths=1.2)
+        level_curve(axes, across, up, lead, linewidth=1.2)
     axes.set(xlabel="Predictor 1", ylabel="Predictor 2")
 
 

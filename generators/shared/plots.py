@@ -30,3 +30,13 @@ def scatter_classes(
 def letter_panels(panels: Iterable[Any]) -> None:
     for letter, axes in zip(ascii_uppercase, panels, strict=False):
         axes.set_title(letter, fontweight="bold")
+
+
+def level_curve(axes: Any, x: Any, y: Any, z: Any, level: float = 0, **style: Any) -> None:
+    """Where `z` equals `level` on a grid. `contour` draws the same, more slowly."""
+    from contourpy import contour_generator
+
+    (points,) = contour_generator(x, y, z, line_type="ChunkCombinedNan").lines(level)[0]
+    if points is not None:
+        axes.plot(*points.T, **style)
+    axes.set(xlim=(x.min(), x.max()), ylim=(y.min(), y.max()))

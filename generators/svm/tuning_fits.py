@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.svm import SVC
 
-from qbank.generators.shared.plots import scatter_classes
+from qbank.generators.shared.plots import level_curve, scatter_classes
 
 Array: TypeAlias = NDArray[Any]
 
@@ -50,8 +50,9 @@ def draw_fit(axes: Any, points: Array, labels: Array, model: Any) -> None:
     scatter_classes(axes, points, labels < 0, ["", ""], markersize=3)
     across, up = np.meshgrid(*[np.linspace(-2.3, 2.3, 70)] * 2)
     f = model.decision_function(np.column_stack([across.flat, up.flat])).reshape(across.shape)
-    axes.contour(across, up, f, [0], colors="black", linewidths=1.2)
+    level_curve(axes, across, up, f, linewidth=1.2)
     if model.kernel == "linear":
-        axes.contour(across, up, f, [-1, 1], colors="black", linewidths=0.8, linestyles="dashed")
+        for edge in (-1, 1):
+            level_curve(axes, across, up, f, edge, linewidth=0.8, linestyle="dashed")
     axes.set(xticks=[], yticks=[], aspect="equal")
     axes.spines[:].set_visible(True)

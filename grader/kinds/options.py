@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import TypeAlias
 
 from qbank.grader.errors import Undefined, Unreadable
@@ -21,6 +22,7 @@ _NOTHING = {"none", "none of them", "none of these", "no", "∅", "ø", "empty",
 _SKIPPED = {"-", "?", "_", ""}
 
 
+@lru_cache(maxsize=8192)
 def _fold(text: str) -> str:
     return normalise(text).casefold().removesuffix(".").strip("() ")
 

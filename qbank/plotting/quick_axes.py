@@ -5,21 +5,31 @@ small figure's cost. Here the first tick lends its style to all, and each label 
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import XAxis, YAxis
+from matplotlib.markers import MarkerStyle
+from matplotlib.path import Path
 from matplotlib.ticker import FixedFormatter, FixedLocator
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Affine2D, Bbox
 
 from qbank.plotting.quick_text import Stamp, label_stamp, style_of
 from qbank.plotting.style import DPI
 
+_IN_PIXELS = Affine2D()
 _MOST_BINS = 9  # matplotlib makes no more, however much room there is
 
 _Ticks: TypeAlias = tuple[Any, list[str]]  # places and labels
+
+
+@lru_cache(maxsize=64)
+def _marker(name: Any, points: float) -> tuple[Any, Any]:
+    marker = MarkerStyle(name)
+    return marker.get_path(), marker.get_transform() + Affine2D().scale(points * DPI / 72)
 
 
 def _ticks(locator: Any, formatter: Any, low: float, high: float) -> _Ticks | None:
@@ -87,11 +97,11 @@ class _Quick:
             anchors = tick.label1.get_transform().transform(self._points(places, 0 * places))
             for words, anchor in zip(labels, anchors, strict=True):
                 if words:
-                    stamp = label_stamp(words, tick.label1, style, renderer)
+                    stamp = label_stamp(words, tick.label1, style)
                     edge = min(edge, anchor[out] + stamp.box.p0[out])
                     yield stamp, anchor
         if self.label.get_text() and self.label.get_visible():
-            stamp = label_stamp(self.label.get_text(), self.label, style_of(self.label), renderer)
+            stamp = label_stamp(self.label.get_text(), self.label, style_of(self.label))
             middle = frame[:, self.across].mean()
             (anchor,) = self._points([middle], [edge - self.labelpad * renderer.dpi / 72])
             yield stamp, anchor
@@ -106,6 +116,17 @@ class _Quick:
             corners[-1, :, self.across] = corners[-1, :, self.across].mean()
         return Bbox([corners[:, 0].min(0), corners[:, 1].max(0)]) if labels else None
 
+    def _draw_marks(self: Any, places: Any, renderer: Any) -> None:
+        marks = self.majorTicks[0].tick1line
+        if len(places) and marks.get_visible() and marks.get_markersize():
+            pen = renderer.new_gc()
+            pen.set_foreground(marks.get_markeredgecolor())
+            pen.set_linewidth(marks.get_markeredgewidth())
+            pen.set_snap(True)
+            shape, size = _marker(marks.get_marker(), marks.get_markersize())
+            feet = Path(marks.get_transform().transform(self._points(places, 0 * places)))
+            renderer.draw_markers(pen, shape, size, feet, _IN_PIXELS)
+
     def draw(self: Any, renderer: Any) -> None:
         if (ticks := self._plain_ticks()) is None:
             super().draw(renderer)  # type: ignore[misc]
@@ -115,10 +136,8 @@ class _Quick:
             ends = np.tile([0, 1, np.nan], len(places))
             tick.gridline.set_data(self._points(np.repeat(places, 3), ends).T)
             tick.gridline.draw(renderer)
-        if tick.tick1line.get_markersize():
-            tick.tick1line.set_data(self._points(places, 0 * places).T)
-            tick.tick1line.draw(renderer)
         context = renderer.new_gc()
+        self._draw_marks(places, renderer)
         for stamp, anchor in self._labels(*ticks, renderer):
             stamp.draw(renderer, context, anchor)
 

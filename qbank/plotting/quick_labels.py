@@ -1,9 +1,11 @@
-"""Labels beside points, drawn as stamps. matplotlib would lay each out three times."""
+"""Labels beside points, and legends, which matplotlib would each lay out several times."""
 
+from functools import cache
 from numbers import Real
 from typing import Any
 
 import numpy as np
+from matplotlib.offsetbox import OffsetBox
 from matplotlib.text import Annotation
 
 from qbank.plotting.quick_text import Stamp, label_stamp, style_of
@@ -16,7 +18,7 @@ class _QuickLabel(Annotation):
         low, high = self.axes.bbox.get_points()
         if not ((low - 0.5 <= point) & (point <= high + 0.5)).all():
             return None
-        stamp = label_stamp(self.get_text(), self, style_of(self), renderer)
+        stamp = label_stamp(self.get_text(), self, style_of(self))
         return stamp, point + np.multiply(self.xyann, renderer.dpi / 72)
 
     def get_tightbbox(self, renderer: Any = None) -> Any:
@@ -42,3 +44,13 @@ def quicken_labels(axes: Any) -> None:
             and not (text.get_clip_box() or text.get_clip_path() or text.get_wrap())
         ):
             text.__class__ = _QuickLabel
+
+
+def quicken_legend(axes: Any) -> None:
+    """Each of a legend's nested boxes measures all those within it. Once is enough."""
+    legend = axes.get_legend()
+    boxes = legend.get_children() if legend and legend._mode != "expand" else []
+    while boxes:
+        if isinstance(box := boxes.pop(), OffsetBox):
+            vars(box)["get_bbox"] = cache(box.get_bbox)
+            boxes += box.get_children()

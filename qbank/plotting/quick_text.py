@@ -13,8 +13,8 @@ from qbank.plotting.style import DPI
 
 _MARGIN = 4  # pixels around a text's box, for glyphs that overhang it
 _MOST_STAMPS = 4096
-# Each parser has its own cache, and parsing is slow.
-_MATHS = RendererAgg(1, 1, DPI).mathtext_parser  # type: ignore[no-untyped-call]
+# Every text is measured and rastered here, so that the renderer's caches serve all figures.
+_SHEET: Any = RendererAgg(10 * DPI, 10 * DPI, DPI)  # type: ignore[no-untyped-call]
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,11 @@ class Stamp:
 _stamps: dict[tuple[object, ...], Stamp] = {}
 
 
-class _Sheet(RendererAgg):
+class QuickRenderer(RendererAgg):
     def __init__(self, width: float, height: float) -> None:
         super().__init__(width, height, DPI)  # type: ignore[no-untyped-call]
-        self.mathtext_parser = _MATHS
+        self.mathtext_parser = _SHEET.mathtext_parser
 
-
-class QuickRenderer(_Sheet):
     def draw_text(
         self: Any,
         gc: Any,
@@ -52,10 +50,10 @@ class QuickRenderer(_Sheet):
     ) -> None:
         colour = gc.get_rgb()[:3] if gc.get_forced_alpha() else gc.get_rgb()
 
-        def draw(sheet: Any, left: float, up: float) -> None:
-            context = sheet.new_gc()
+        def draw(left: float, up: float) -> None:
+            context = _SHEET.new_gc()
             context.set_foreground(colour)
-            sheet.draw_text(context, left, sheet.height - up, s, prop, angle, ismath)
+            _SHEET.draw_text(context, left, _SHEET.height - up, s, prop, angle, ismath)
 
         if (stamp := _stamps.get(key := (s, hash(prop), angle, ismath, colour))) is None:
             width, height, descent = self.get_text_width_height_descent(s, prop, ismath)
@@ -72,27 +70,29 @@ def style_of(label: Text) -> tuple[object, ...]:
     return hash(label.get_fontproperties()), ink, turn, alignment
 
 
-def label_stamp(words: str, like: Any, style: tuple[object, ...], renderer: Any) -> Stamp:
+def label_stamp(words: str, like: Any, style: tuple[object, ...]) -> Stamp:
     """`words` as the label `like` would show them, whose `style_of` is `style`."""
     if (stamp := _stamps.get((words, style))) is not None:
         return stamp
     text = Text(0, 0, words, rotation_mode=like.get_rotation_mode())
     text.update_from(like)
-    text.set(figure=like.get_figure(), transform=IdentityTransform(), clip_on=False)
+    text.set_figure(like.get_figure())
+    text.set_transform(IdentityTransform())
+    text.set_clip_on(False)
 
-    def draw(sheet: Any, left: float, up: float) -> None:
+    def draw(left: float, up: float) -> None:
         text.set_position((left, up))
-        text.draw(sheet)
+        text.draw(_SHEET)
 
-    return _new_stamp((words, style), text.get_window_extent(renderer), draw)
+    return _new_stamp((words, style), text.get_window_extent(_SHEET), draw)
 
 
-def _new_stamp(
-    key: tuple[object, ...], box: Bbox, draw: Callable[[Any, float, float], None]
-) -> Stamp:
+def _new_stamp(key: tuple[object, ...], box: Bbox, draw: Callable[[float, float], None]) -> Stamp:
     if len(_stamps) >= _MOST_STAMPS:
         _stamps.clear()
-    sheet: Any = _Sheet(*np.ceil(box.padded(_MARGIN).size))
-    draw(sheet, _MARGIN - box.xmin, _MARGIN - box.ymin)
-    _stamps[key] = Stamp(np.array(sheet.buffer_rgba())[::-1].copy(), box)
+    width, height = np.ceil(box.padded(_MARGIN).size).astype(int)
+    corner = np.asarray(_SHEET.buffer_rgba())[::-1][:height, :width]
+    corner[:] = 0
+    draw(_MARGIN - box.xmin, _MARGIN - box.ymin)
+    _stamps[key] = Stamp(corner.copy(), box)
     return _stamps[key]

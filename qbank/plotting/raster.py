@@ -13,8 +13,9 @@ from matplotlib.text import Annotation, Text
 from PIL import Image
 
 from qbank.collector import collector_paused
+from qbank.plotting.layout import fit
 from qbank.plotting.quick_axes import quicken
-from qbank.plotting.quick_labels import quicken_labels
+from qbank.plotting.quick_labels import quicken_labels, quicken_legend
 from qbank.plotting.quick_text import QuickRenderer
 from qbank.plotting.snapshot import Snapshot
 from qbank.plotting.style import DPI, house_style
@@ -44,7 +45,8 @@ def grey_image(
             _skip_the_invisible(figure, own_axes)
             for axes in own_axes:
                 quicken_labels(axes)
-            return Image.fromarray(_pixels(figure)).convert("L")
+                quicken_legend(axes)
+            return Image.fromarray(_pixels(figure, panels)).convert("L")
         finally:
             if any(map(_is_linked, own_axes)):
                 _blank.cache_clear()
@@ -64,12 +66,12 @@ def _skip_the_invisible(figure: Any, own_axes: list[Any]) -> None:
                 artist.set_in_layout(False)
 
 
-def _pixels(figure: Any) -> Any:
+def _pixels(figure: Any, panels: tuple[int, int]) -> Any:
     renderer = figure.canvas.get_renderer()
     pixels = np.asarray(renderer.buffer_rgba())
     # Axes that grow may get longer tick labels, which push their name off the edge.
     for _ in range(_MOST_LAYOUTS):
-        figure.tight_layout(pad=0.4, w_pad=1.2, h_pad=1.0)
+        fit(figure, panels, renderer)
         pixels.fill(255)
         figure.draw(renderer)
         if not is_cut_off(pixels):

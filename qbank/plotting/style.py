@@ -38,8 +38,9 @@ _SETTINGS |= RcParams(_STYLE).items()
 @contextmanager
 def house_style() -> Iterator[None]:
     """Unlike `rc_context`, this does not validate the settings again each time."""
-    before = {name: rcParams._get(name) for name in _SETTINGS}
-    _apply(_SETTINGS)
+    ours = {name: value for name, value in _SETTINGS.items() if rcParams._get(name) is not value}
+    before = {name: rcParams._get(name) for name in ours}
+    _apply(ours)
     try:
         yield
     finally:
