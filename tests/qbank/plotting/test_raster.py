@@ -77,22 +77,29 @@ def afresh(*figure):
     return quick(*figure)
 
 
-def plain(draw):
+def plain(draw, size=SIZE, panels=(1, 1)):
     with house_style():
-        figure = Figure(SIZE, DPI)
+        figure = Figure(size, DPI)
         canvas = FigureCanvasAgg(figure)
-        draw(figure.subplots())
+        draw(figure.subplots() if panels == (1, 1) else figure.subplots(*panels).ravel())
         for _ in range(3):
-            figure.tight_layout(pad=0.4)
+            figure.tight_layout(pad=0.4, w_pad=1.2, h_pad=1.0)
             canvas.draw()
             if not raster.is_cut_off(pixels := np.array(canvas.buffer_rgba())):
                 break
     return np.array(Image.fromarray(pixels).convert("L"))
 
 
-@pytest.mark.parametrize("draw", DRAWINGS)
-def test_a_figure_looks_like_that_of_plain_matplotlib(draw):
-    ours, theirs = quick(draw).astype(int), plain(draw).astype(int)
+def six_panels(panels):
+    for at, axes in enumerate(panels):
+        [grid_and_names, own_ticks, labelled_points, own_ticks][at % 4](axes)
+
+
+@pytest.mark.parametrize(
+    "figure", [*((draw,) for draw in DRAWINGS), (six_panels, (6.5, 6), (3, 2))]
+)
+def test_a_figure_looks_like_that_of_plain_matplotlib(figure):
+    ours, theirs = quick(*figure).astype(int), plain(*figure).astype(int)
     for one, other in ((ours, theirs), (theirs, ours)):
         # At 200 dots per inch, all ink has ink within two dots in the other picture.
         assert not ((one < 100) & (minimum_filter(other, 5) > 220)).any()
