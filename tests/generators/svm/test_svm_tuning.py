@@ -34,16 +34,16 @@ def test_answers_follow_from_the_table():
         assert got["effect"].startswith("The bias rises" if stiffer else "The bias falls")
 
 
-def contour_lines(question, letter, which):
+def margin_edges(question, letter):
     axes = list(Figure().subplots(1, 3))
     question.figures["boundaries"].draw(axes)
-    return [level[0] for level in axes["ABC".index(letter)].collections[which].allsegs]
+    return [line.get_xydata() for line in axes["ABC".index(letter)].lines if line.is_dashed()]
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_larger_cost_is_plotted_with_a_narrower_margin(seed):
     question = drawn("svm-tuning", seed, varied="cost")
-    edges = [contour_lines(question, letter, 1) for letter in answers(question)["panels"]]
+    edges = [margin_edges(question, letter) for letter in answers(question)["panels"]]
     widths = [np.linalg.norm(low[:, None] - high, axis=-1).min() for low, high in edges]
     assert widths == sorted(widths, reverse=True)
 
