@@ -19,7 +19,7 @@ _DATE = re.compile(
 _ALTERNATIVES = re.compile(r"\b(?:or|not|to)\b|;|[<>!]=?|\d\s*,\s+\D+=", re.IGNORECASE)
 # Words that scale a number, which must not be dropped as if they were a unit.
 _MULTIPLIER = re.compile(
-    r"\b(?:k|[mb]n|mio|mln|mrd|[mb]ill?|pct|(?:m|b|tr)il[lj]i?(?:on|ard)\w*|lakhs?|crores?"
+    r"\b(?:ks?|[mb]n|mio|mln|mrd|[mb]ill?|pct|(?:m|b|tr)il[lj]i?(?:on|ard)\w*|lakhs?|crores?"
     r"|hundred\w*|thousand\w*|tusen|p(?:er ?|ro)(?:[csz]ents?|mille?))\b",
     re.IGNORECASE,
 )
