@@ -55,7 +55,7 @@ def _pool(jobs: int) -> ProcessPoolExecutor:
     # Forked workers inherit the imports, but not threads: ours, or those that Pango starts.
     can_fork = sys.platform == "linux" and threading.active_count() == 1 and not pdf.has_started()
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
-    return ProcessPoolExecutor(jobs, context, initializer=_end_with_parent)
+    return ProcessPoolExecutor(jobs, context, initializer=_start_worker)
 
 
 def _closing(pool: ProcessPoolExecutor, results: Iterator[R]) -> Iterator[R]:
@@ -65,8 +65,8 @@ def _closing(pool: ProcessPoolExecutor, results: Iterator[R]) -> Iterator[R]:
         pool.shutdown(cancel_futures=True)
 
 
-def _end_with_parent() -> None:
-    def wait() -> None:
+def _start_worker() -> None:
+    def end_with_parent() -> None:
         parent = multiprocessing.parent_process()
         assert parent
         parent.join()
@@ -74,4 +74,4 @@ def _end_with_parent() -> None:
 
     gc.freeze()  # what was inherited stays, and scanning it would copy its pages
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()

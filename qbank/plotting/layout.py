@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from qbank.plotting.style import FONT_SIZE
+
 _EDGE, _BETWEEN_COLUMNS, _BETWEEN_ROWS = 0.4, 1.2, 1.0  # in ems
-_EM = 10 / 72  # inches
+_EM = FONT_SIZE / 72  # inches
 
 
 def fit(figure: Any, panels: tuple[int, int], renderer: Any) -> None:

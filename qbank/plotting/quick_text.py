@@ -13,7 +13,7 @@ from qbank.plotting.style import DPI
 
 _MARGIN = 4  # pixels around a text's box, for glyphs that overhang it
 _MOST_STAMPS = 4096
-# Every text is measured and rastered here, so that the renderer's caches serve all figures.
+# Every stamp is rastered here, so that this renderer's caches serve all figures.
 _SHEET: Any = RendererAgg(10 * DPI, 10 * DPI, DPI)  # type: ignore[no-untyped-call]
 
 

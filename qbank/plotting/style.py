@@ -7,11 +7,12 @@ from typing import Any
 from matplotlib import RcParams, rcParams, rcParamsDefault
 
 DPI = 200
+FONT_SIZE = 10  # points
 
 _STYLE: dict[Any, Any] = {
     "font.family": "STIXGeneral",
     "mathtext.fontset": "stix",
-    "font.size": 10,
+    "font.size": FONT_SIZE,
     "axes.titlesize": 10,
     "axes.titley": 1.0,
     "xtick.labelsize": 9,

@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from sklearn.decomposition import PCA
 
@@ -75,7 +74,6 @@ def printed_axes(figure):
     """The axes as they are laid out for the paper, in its font."""
     used = []
     assert replace(figure, draw=lambda axes: (figure.draw(axes), used.append(axes))).png
-    FigureCanvasAgg(used[0].figure)  # the shared canvas has let go of it
     return used[0]
 
 
