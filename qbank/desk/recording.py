@@ -104,7 +104,7 @@ def _marked(work: Workload, action: Marked) -> Marked:
         action,
         student=answer.sheet.student,
         part=answer.label,
-        variant=work.codes[answer.sheet.owner],
+        variant=work.key.code_of(answer.sheet.owner),
         points=points,
         reading=reading,
         comment=action.comment.strip(),

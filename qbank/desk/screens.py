@@ -128,7 +128,7 @@ def typing(work: Workload) -> Screen:
     return "typing.html", {
         "waiting": [student for student in listed if student.id not in work.sheets],
         "typed": [sheet for sheet in work.collected.read.sheets if sheet.origin == "desk"],
-        "needs_paper": not listed and len(work.codes) > 1,
+        "needs_paper": not listed and len(work.key.codes) > 1,
     }
 
 

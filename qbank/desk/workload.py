@@ -70,7 +70,6 @@ class Workload:
     ) -> None:
         """`marked` keeps sheets from one workload to the next, so that few are marked again."""
         self.batch, self.key, self.log, self.collected = batch, batch.key, log, collected
-        self.codes = {owner: code for code, owner in self.key.codes.items()}
         self.written = {at for at, part in self.key.first.parts() if part.expect.kind == "written"}
         read, self.rules = combined(collected.read), RegradeFile(self.key.file.parent)
         self.mark_sheets = mark_sheet_paths(self.rules)
@@ -106,7 +105,7 @@ class Workload:
                 stage: Stage = "written" if label in self.written else "read"
                 if label in student.disputes and label in pending:
                     stage = "disputed"
-                digest = answer_digest(sheet, label, self.codes[sheet.owner])
+                digest = answer_digest(sheet, label, self.key.code_of(sheet.owner))
                 said = opinions.get(label, [])
                 yield Answer(digest, stage, label in pending, mark, sheet, student, said, prompt)
 

@@ -201,6 +201,10 @@ class StoredKey:
             raise InputError(f"{self.file} is damaged: the papers do not have the same parts")
         return paper
 
+    def code_of(self, owner: str) -> str:
+        """A platform's questions bear their own codes, so for an attempt any paper's will do."""
+        return self._papers.get(owner, self.first).code
+
     def papers(self) -> Iterator[Paper]:
         return map(self.decode, self.encoded.values())
 

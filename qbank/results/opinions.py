@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from qbank.files.headings import folded
+from qbank.files.key_file import StoredKey
 from qbank.files.submissions import Sheet
 from qbank.grader.errors import InputError
 from qbank.grader.kinds import Expected, Written
@@ -21,13 +22,13 @@ def answer_digest(sheet: Sheet, label: str, paper_code: str) -> str:
 
 
 def desk_marks(
-    log: MarkLog, sheets: Mapping[str, Sheet], codes: Mapping[str, str]
+    log: MarkLog, sheets: Mapping[str, Sheet], key: StoredKey
 ) -> Iterator[tuple[HandMark, bool]]:
-    """Each mark, and whether its answer is still the one that was seen. `codes` go by owner."""
+    """Each mark, and whether its answer is still the one that was seen."""
     marks = log.standing(Marked)
     labels = {each.part for each in marks}
     students = {
-        answer_digest(sheet, label, codes[sheet.owner]): sheet.student
+        answer_digest(sheet, label, key.code_of(sheet.owner)): sheet.student
         for sheet in sheets.values()
         for label in labels
     }

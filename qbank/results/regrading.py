@@ -234,8 +234,8 @@ class Regrader:
         )
 
     def _read_hand_marks(self, sheets: Mapping[str, Sheet]) -> None:
-        log, codes = MarkLog(self._key.file.parent), {o: c for c, o in self._key.codes.items()}
-        found = list(desk_marks(log, sheets, codes))
+        log = MarkLog(self._key.file.parent)
+        found = list(desk_marks(log, sheets, self._key))
         for given in hand_marks(self._file):
             label = self._label(given.part, given.complain)
             student = self._student(given.student, given.complain)

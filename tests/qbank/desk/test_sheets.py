@@ -5,7 +5,10 @@ import shutil
 import pytest
 
 from qbank.files.scans import Page, Scans
-from support.classes import Course, read_csv, variants
+from qbank.files.tables import write_csv
+from qbank.results import write_results
+from qbank.results.batch import read_batch
+from support.classes import Course, code, read_csv, variants
 from support.desk import Marker, graded
 from support.scans import scan_in
 
@@ -135,3 +138,16 @@ def test_scans_that_a_fresh_run_left_out_stay_out(course):
     graded(course.folder, course.hand_in({"007": None}), fresh=True)
     assert list(graded(course.folder)) == ["7", "s3"]
     assert list(graded(course.folder, course.folder / "scans")) == ["007", "7", "s3"]
+
+
+def test_a_download_for_numbered_variants_is_marked_at_the_desk(tmp_path):
+    course = Course(tmp_path, variants(3))
+    header = ["Last name", "First name", "Email address", "State", "Grade/10.00"]
+    header += [f"{what} {n}" for n in (1, 2, 3) for what in ("Question", "Response")]
+    a, b, c = (f"Text\n{code(f'QQQ{letter}', n)}" for n, letter in enumerate("ABC"))
+    write_csv(course.sheet, [header, ["Bo", "Al", "al@x.no", "Done", 1, a, "-", b, "-", c, "So."]])
+    graded(course.folder, course.sheet)
+    Marker(course.folder).mark("al@x.no", "3a", criteria=[1])
+    results = write_results(read_batch(course.folder, []), feedback=False).results
+    assert [(s.points, s.is_final) for s in results.students] == [(3, True)]
+    assert not results.problems
