@@ -39,12 +39,6 @@ def _reading(attempts: list[Attempt], find: FindQuestion) -> Reading:
             reading.notes.append(Note("not-submitted", attempt.line, message))
         else:
             reading.entries.append(entry)
-    if cut := next((attempt for attempt in attempts if attempt.may_be_cut), None):
-        message = (
-            "in this format Moodle cuts a formula or a written answer short at a < with no space "
-            "after it: download “HTML table” to be sure of having them whole"
-        )
-        reading.notes.append(Note("unclear-row", cut.line, message))
     if reading.entries:
         return reading
     if not attempts or any(note.kind == "not-submitted" for note in reading.notes):

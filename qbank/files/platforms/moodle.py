@@ -15,7 +15,6 @@ from qbank.files.platforms.responses import (
     Attempt,
     FindQuestion,
     Response,
-    cloze_values,
     entry_of,
     identify,
 )
@@ -64,7 +63,7 @@ def read_attempts(
             line,
             [Response(row[group[0]], row[group[1]]) for group in groups],
             is_submitted=all(row[at] != "-" for at in marks_of_submission),
-            may_be_cut=is_stripped and any(_is_free_text(row[group[1]]) for group in groups),
+            may_be_cut=is_stripped,
         )
         for line, row in rows.items()
         if any(row[group[0]] not in ("", "-") for group in groups)  # else enrolled, but absent
@@ -76,10 +75,6 @@ def read_attempts(
             "“question text”, “response” and “right answer”, and download again"
         )
     return attempts
-
-
-def _is_free_text(response: str) -> bool:
-    return response not in ("", "-") and cloze_values(response) is None
 
 
 def _numbered_columns(header: list[str]) -> list[list[int]]:

@@ -24,6 +24,10 @@ _ESSAY_LETTER = re.compile(r"(?<!\S)\(([a-z])\)")
 # Most of Moodle's formats have three spaces for a line break.
 _LETTER_ON_A_NEW_LINE = re.compile(r"(?:^|\n|   )\s*\(([a-z])\)")
 _NUMBERED_OPTION = re.compile(r"\(([ivx]+)\) (.*)")
+_MAY_BE_CUT = (
+    "in this format Moodle cuts a formula or a written answer short at a < with no space "
+    "after it: download “HTML table”, and grade that"
+)
 
 
 class Response(NamedTuple):
@@ -37,7 +41,7 @@ class Attempt(NamedTuple):
     responses: Sequence[Response]
     by_part: bool = False  # each response is to one part, which its text names
     is_submitted: bool = True
-    may_be_cut: bool = False  # it has free text, which the download may have shortened
+    may_be_cut: bool = False  # the download's format shortens free text
 
 
 class Asked(NamedTuple):
@@ -87,6 +91,9 @@ def entry_of(attempt: Attempt, find: FindQuestion) -> Entry:
     for label, answer in boxes:
         if label in labels and (answer or entry.lacks([label])):
             entry.add(label, answer, entry.line)
+    texts = [answer for _, answer in (*questions, *boxes) if answer]
+    if attempt.may_be_cut and None in map(cloze_values, texts):
+        entry.distrust("unclear-row", _MAY_BE_CUT)
     return entry
 
 

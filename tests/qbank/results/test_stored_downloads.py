@@ -41,8 +41,8 @@ def test_moodle_gets_the_marks_that_it_gave_itself(name):
     results = graded("eight", name)
     assert (scores(results)["1001"], scores(results)["1003"]) == ((18, 18), (12, 18))
     assert [[mark.part for mark in s.pending] for s in results.students] == [["7a"]] * 3
-    (problem,) = results.problems
-    assert "download “HTML table”" in problem.message
+    assert {problem.kind for problem in results.problems} == {"unclear-row"}
+    assert all("download “HTML table”" in problem.message for problem in results.problems)
 
 
 def test_a_students_own_language_changes_the_cells():
@@ -139,8 +139,8 @@ def moodles_grades():
     return {row[2]: row[7] for row in read_table(DATA / "every-kind" / "moodle.html")}
 
 
-@pytest.mark.parametrize("name", ["moodle.html", "moodle.csv"])
-def test_a_perfect_attempt_gets_full_marks_in_moodle_and_here(name, tmp_path):
+@pytest.mark.parametrize(("name", "percent"), [("moodle.html", 100), ("moodle.csv", None)])
+def test_a_perfect_attempt_gets_full_marks_in_moodle_and_here(name, percent, tmp_path):
     shutil.copytree(DATA / "every-kind", tmp_path / "key")
     download = DATA / "every-kind" / name
     ann = grade(tmp_path, download).students[0]
@@ -148,7 +148,7 @@ def test_a_perfect_attempt_gets_full_marks_in_moodle_and_here(name, tmp_path):
     by_hand = "".join(f'[marks.{m.part}]\n"1001" = {m.max_points}\n' for m in ann.pending)
     (tmp_path / "key" / "regrade.toml").write_text(by_hand)
     ann = grade(tmp_path, download).students[0]
-    assert (ann.percent, f"{ann.points:.2f}") == (100, moodles_grades()[ann.email])
+    assert (ann.percent, f"{ann.points:.2f}") == (percent, moodles_grades()[ann.email])
 
 
 def test_a_flawed_attempt_differs_from_moodle_only_as_the_export_said():
@@ -170,7 +170,8 @@ def test_only_the_html_download_keeps_a_written_answer_whole():
     whole, cut = graded("every-kind", "moodle.html"), graded("every-kind", "moodle.csv")
     assert written(whole).endswith("(h) the variance rises, as p<0.05 shows.")
     assert written(cut).endswith("as p")
-    assert set(problems(cut)) - set(problems(whole)) == {("unclear-row", "")}
+    assert (whole.students[0].doubt, cut.students[0].is_final) == ("", False)
+    assert "download “HTML table”" in cut.students[0].doubt
 
 
 def test_moodles_own_download_of_the_right_answers_is_refused():
