@@ -11,7 +11,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -34,12 +34,22 @@ class Published(NamedTuple):
     moved: list[Path]  # edited by the user but outdated: where they are now
 
 
-def locked(folder: Path) -> AbstractContextManager[object]:
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
     """Makes other qgen processes that would write to `folder` wait. It can be nested."""
     from filelock import FileLock
 
-    name = hashlib.sha256(os.fsencode(f"{Path.home()}\0{os.path.realpath(folder)}")).hexdigest()
-    return FileLock(Path(tempfile.gettempdir(), f"qgen-{name[:32]}.lock"), is_singleton=True)
+    # Users may share the temporary folder, and even a home, but cannot open each other's files.
+    user = os.getuid() if hasattr(os, "getuid") else ""
+    name = hashlib.sha256(os.fsencode(f"{user}\0{os.path.realpath(folder)}")).hexdigest()
+    path = Path(tempfile.gettempdir(), f"qgen-{name[:32]}.lock")
+    with FileLock(path, is_singleton=True) as lock:
+        try:
+            yield
+        finally:
+            if lock.lock_counter == 1:  # removed while it is held, so a waiting run makes another
+                with suppress(OSError):  # Windows refuses, and there filelock removes it
+                    path.unlink()
 
 
 @contextmanager
