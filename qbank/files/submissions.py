@@ -54,6 +54,10 @@ class Sheet(msgspec.Struct, omit_defaults=True):
     origin: Literal["typed", "scan", "dry-run", "desk"] = "typed"
     crops: dict[str, tuple[Crop, ...]] = {}  # where each answer is on the scanned pages
 
+    def texts(self) -> dict[str, list[str]]:
+        """All that was typed for each part."""
+        return {label: [text] for label, text in self.answers.items()} | self.conflicts
+
     def shown(self, label: str) -> str:
         """The answer as a marker is shown it."""
         held = self.answers.get(label) or self.unconfirmed.get(label, [""])[0]

@@ -30,9 +30,8 @@ def _absorb(sheet: Sheet, other: Sheet) -> None:
     if (sheet.owner, sheet.questions) != (other.owner, other.questions):
         sheet.doubt = "two submissions answer different variants"
         return
-    for label, texts in (
-        {k: [text] for k, text in other.answers.items()} | other.conflicts
-    ).items():
+    sheet.readings |= {at: texts for at, texts in other.readings.items() if at not in sheet.answers}
+    for label, texts in other.texts().items():
         sheet.unconfirmed.pop(label, None)
         held = sheet.conflicts.get(label) or [sheet.answers.pop(label, "")]
         first, *others = dict.fromkeys(filter(None, [*held, *texts]))

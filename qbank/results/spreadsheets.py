@@ -100,6 +100,5 @@ def replaced_sheets(kept: KeptSheets) -> Iterator[list[str]]:
     yield ["student", "part", "answer", "variant", "comment"]
     for sheet in kept.replaced:
         code = "" if sheet.questions else kept.papers[sheet.owner]
-        given = {label: [text] for label, text in sheet.answers.items()} | sheet.conflicts
-        for label, texts in given.items():
+        for label, texts in sheet.texts().items():
             yield from ([sheet.student, label, text, code, sheet.source] for text in texts)

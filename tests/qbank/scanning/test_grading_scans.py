@@ -3,8 +3,10 @@ import pytest
 from qbank.files.key_file import StoredKey
 from qbank.files.scanned_sheets import sort_pile
 from qbank.files.scans import Page, Scans
+from qbank.files.submissions import Sheet, Submissions
 from qbank.results import grade, write_results
 from qbank.results.batch import read_batch
+from qbank.results.combining import combined
 from support.classes import Course, problems, variants
 from support.cli import refusal
 from support.scans import scan_in
@@ -107,3 +109,10 @@ def test_scans_of_a_later_format_are_refused(course):
     scan_in(course, course.papers[0])
     (course.folder / "scans" / "scans.json").write_text('{"format": 99}')
     assert "upgrade" in refusal("grade", course.folder, course.folder / "scans")
+
+
+def test_a_workbooks_other_reading_outlasts_combining_with_a_scan():
+    scanned = Sheet("7", {}, origin="scan", unconfirmed={"1a": ("", "it is crossed out")})
+    typed = Sheet("7", {"1a": "1133"}, readings={"1a": ["1.133"]})
+    (sheet,) = combined(Submissions([scanned, typed], [])).sheets
+    assert (sheet.answers, sheet.readings) == (typed.answers, typed.readings)
