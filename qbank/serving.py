@@ -5,8 +5,8 @@ import os
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable
 
+import click
 from flask import Flask, Response, abort, request
 from waitress import create_server
 
@@ -45,9 +45,7 @@ def local_site(most_bytes: int = 2_000_000) -> Flask:
     return web
 
 
-def serve(
-    web: Flask, port: int | None, usual_port: int, browser: bool, announce: Callable[[str], None]
-) -> None:
+def serve(web: Flask, port: int | None, usual_port: int, browser: bool) -> None:
     """Run until interrupted. With no `port`, any free one stands in for a busy usual one.
 
     The usual one is fixed, so that a bookmark or an open tab works after a restart.
@@ -56,7 +54,7 @@ def serve(
     server = create_server(web, sockets=[listener], threads=6)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # pictures do queue up
     address = f"http://{HOST}:{listener.getsockname()[1]}/"
-    announce(address)
+    click.echo(f"Open {address} (Ctrl+C stops it)")
     if browser:
         # A text-mode browser does not return until it is closed.
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -1,13 +1,10 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from qbank.cli import options
 from qbank.grader.errors import InputError
-
-if TYPE_CHECKING:
-    from qbank.document.question import Language
 
 _OUR_MARK = b'<main id="qgen-gallery">'
 
@@ -34,7 +31,7 @@ def command(
     exclude: tuple[str, ...],
     out: Path,
     seed: int,
-    software: "Language | None",
+    software: Any,
     force: bool,
     jobs: int | None,
     bank: Path | None,
@@ -42,26 +39,18 @@ def command(
     """Write one page with a sample of every question."""
     from qbank.catalogue import Catalogue
     from qbank.exam.browsing import shortlist
-    from qbank.files.disk import replace_file
+    from qbank.files.disk import put_file
     from qbank.issuing.gallery import gallery_html
-    from qbank.parallel import available_cores
 
     if out.is_dir() or not out.suffix:
         out /= "gallery.html"
     options.refuse_existing(out, force or (out.is_file() and _OUR_MARK in out.read_bytes()))
     catalogue = Catalogue(bank)
     entries, scope = shortlist(catalogue, modules, topics, exclude)
-    out.parent.mkdir(parents=True, exist_ok=True)
     page, faults = gallery_html(
-        entries,
-        scope,
-        catalogue,
-        seed=seed,
-        software=software or "r",
-        jobs=jobs or available_cores(),
-        progress=options.progress_bar,
+        entries, scope, catalogue, seed=seed, software=software or "r", **options.workers(jobs)
     )
-    replace_file(out, page.encode())
+    put_file(out, page.encode())
     click.echo(
         f"Wrote {out}, with {len(entries)} questions and their solutions. Open it in a browser."
     )

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -24,11 +24,9 @@ def command(
     sheets: tuple[Path, ...],
     as_json: bool,
     out: Path | None,
-    fresh: bool,
     no_feedback: bool,
-    canvas: Path | None,
-    column: str | None,
     jobs: int | None,
+    **writing: Any,
 ) -> None:
     """Mark answer sheets against the exam in DIR.
 
@@ -40,22 +38,12 @@ def command(
     from qbank.results.batch import read_batch
     from qbank.results.grading import mark_sheets
 
-    if fresh and not sheets:
+    if writing["fresh"] and not sheets:
         raise click.UsageError("--fresh needs the sheets that are to count.")
     batch = read_batch(folder, sheets)
-    if batch.is_class or out or canvas or fresh:
-        from qbank.parallel import available_cores
-
-        written = write_results(
-            batch,
-            out,
-            feedback=not no_feedback,
-            canvas=canvas,
-            column=column,
-            fresh=fresh,
-            jobs=jobs or available_cores(),
-            progress=options.progress_bar,
-        )
+    if batch.is_class or out or writing["canvas"] or writing["fresh"]:
+        writing |= options.workers(jobs)
+        written = write_results(batch, out, feedback=not no_feedback, **writing)
         results, notes = written.results, _files_and_notes(written)
     else:
         results, notes = mark_sheets(batch, batch.read), ""

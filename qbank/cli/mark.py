@@ -1,5 +1,6 @@
 import getpass
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,13 +16,7 @@ from qbank.cli import options
 @click.option("--canvas", type=options.PATH, metavar="FILE", help="A gradebook export to fill in.")
 @click.option("--column", metavar="NAME", help="The item's name in the gradebook [the title].")
 def command(
-    folder: Path,
-    marker: str | None,
-    port: int | None,
-    no_browser: bool,
-    out: Path | None,
-    canvas: Path | None,
-    column: str | None,
+    folder: Path, marker: str | None, port: int | None, no_browser: bool, **writing: Any
 ) -> None:
     """Mark in the browser whatever awaits a person.
 
@@ -33,12 +28,8 @@ def command(
     from qbank.writers.phrases import counted
 
     marker = " ".join((marker or "").split()) or getpass.getuser()
-    desk = Desk(folder, marker, out, canvas=canvas, column=column)
+    desk = Desk(folder, marker, **writing)
     work = desk.workload()
     waiting = counted(sum(answer.is_open for answer in work.answers.values()), "answer")
     click.echo(f"{counted(len(work.sheets), 'sheet')}, with {waiting} to mark. You are {marker}.")
-
-    def announce(address: str) -> None:
-        click.echo(f"Open {address} (Ctrl+C stops it)")
-
-    serve(desk.site(), port, USUAL_PORT, not no_browser, announce)
+    serve(desk.site(), port, USUAL_PORT, not no_browser)

@@ -64,3 +64,10 @@ def progress_bar(items: Iterable[T], total: int) -> Iterator[T]:
     hidden = not sys.stderr.isatty()
     with click.progressbar(items, total, show_pos=True, file=sys.stderr, hidden=hidden) as bar:
         yield from bar
+
+
+def workers(jobs: int | None) -> dict[str, Any]:
+    """The arguments of any work that is spread over processes."""
+    from qbank.parallel import available_cores
+
+    return {"jobs": jobs or available_cores(), "progress": progress_bar}

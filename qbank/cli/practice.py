@@ -1,13 +1,10 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from qbank.cli import options
 from qbank.grader.errors import InputError
-
-if TYPE_CHECKING:
-    from qbank.document.question import Language
 
 
 @click.command("practice")
@@ -34,7 +31,7 @@ def command(
     add: Path | None,
     force: bool,
     seed: int | None,
-    software: "Language | None",
+    software: Any,
     bank: Path | None,
 ) -> None:
     """Practise with instant marking and spaced repetition."""
@@ -100,8 +97,4 @@ def command(
 
         web = over_http(App(tutor))
         with working_ahead(tutor, source):
-            serve(web, port, USUAL_PORT, not no_browser, _announce)
-
-
-def _announce(address: str) -> None:
-    click.echo(f"Open {address} (Ctrl+C stops it)")
+            serve(web, port, USUAL_PORT, not no_browser)

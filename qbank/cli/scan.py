@@ -23,10 +23,9 @@ def command(folder: Path, files: tuple[Path, ...], jobs: int | None) -> None:
     A FILE is a PDF, JPEG, PNG or TIFF, or a folder of these. Pages may come in any order and any
     way up. A later run adds to the earlier ones, and an interrupted run goes on where it stopped.
     """
-    from qbank.parallel import available_cores
     from qbank.scanning.batch import scan
 
-    scanned = scan(folder, files, jobs=jobs or available_cores(), progress=options.progress_bar)
+    scanned = scan(folder, files, **options.workers(jobs))
     _report(scanned)
     if scanned.refusals:
         raise InputError("\n  ".join(["these were not read:", *scanned.refusals]))

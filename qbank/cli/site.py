@@ -39,7 +39,6 @@ def command(
     """Write the practice app as static files, for any web host."""
     from qbank.catalogue import parse_modules
     from qbank.exam.selection import words
-    from qbank.parallel import available_cores
     from qbank.site.building import build_site
     from qbank.site.stocking import Order
     from qbank.writers.phrases import counted
@@ -48,14 +47,7 @@ def command(
         raise InputError("give --modules or --only, not both")
     chosen = None if modules is None else parse_modules(modules)
     order = Order(chosen, variants, bank, software, seed, words(only or []))
-    built = build_site(
-        order,
-        out,
-        title=title,
-        pyodide=runtime,
-        jobs=jobs or available_cores(),
-        progress=options.progress_bar,
-    )
+    built = build_site(order, out, title=title, pyodide=runtime, **options.workers(jobs))
     held = f"{counted(built.generators, 'question')} in {counted(built.modules, 'module')}"
     click.echo(f"Wrote {out}: {held}, {built.size / 1e6:.1f} MB.")
     for path in built.moved:

@@ -42,7 +42,7 @@ def claims(work: Workload) -> list[Claim]:
         if sheet in work.collected.kept.unclaimed:
             own_line = (p for p in work.collected.kept.problems if p.source == sheet.source)
             why = next((problem.message for problem in own_line), "")
-            written = "" if has_roster(work.key) else written
+            written = "" if work.key.has_roster else written
         own = said.get(subject, [])
         found.append(Claim(subject, sheet.source, why, is_open, written, own, sheet=sheet))
     return found
@@ -70,19 +70,15 @@ def _pages(work: Workload, said: dict[str, list[Named]]) -> Iterator[Claim]:
             yield Claim(page.id, page.place, why, page.id in waiting, written, own, page)
 
 
-def has_roster(key: StoredKey) -> bool:
-    return not all(student.is_numbered_variant for student in key.students.values())
-
-
 def identify(key: StoredKey, student: str, paper: str) -> tuple[str, str]:
     """A student's id and their paper's variant code, from what a marker typed."""
     student, paper = student.strip(), paper.strip()
     if not student:
         raise InputError("Type the student's id.")
     people = ClassList(list(key.students.values()), key.codes)
-    codes = {owner: code for code, owner in key.codes.items()}
+    codes = key.paper_codes
     try:
-        if has_roster(key):
+        if key.has_roster:
             called = [s.id for s in key.students.values() if folded(s.name) == folded(student)]
             student = called[0] if len(called) == 1 else people.match({"id": student})
         if not paper and (student in codes or len(codes) == 1):

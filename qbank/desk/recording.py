@@ -1,4 +1,4 @@
-"""Check what a marker did, and put it in the log. Nothing is saved that grading would refuse."""
+"""Check what a marker did, for the log. Nothing is saved that grading would refuse."""
 
 from datetime import UTC, datetime
 
@@ -14,60 +14,41 @@ from qbank.results.mark_log import (
     AnyAction,
     Marked,
     Named,
-    Sitting,
     Typed,
     Undone,
     decode_log,
-    encode_log,
 )
 from qbank.results.opinions import as_hand_mark, points_of
 
 _LONGEST = {"student": 200, "reading": 400, "text": 400, "comment": 5000, "id": 64, "screen": 1000}
 
 
-class Recorder:
-    def __init__(self, sitting: Sitting, marker: str) -> None:
-        self._sitting, self.marker = sitting, marker
-
-    def record(self, work: Workload, action: AnyAction) -> AnyAction:
-        """The page chooses the id, so that it can safely send an action again."""
-        if action.id in work.log.actions:
-            return work.log.actions[action.id]
-        for name, most in _LONGEST.items():
-            if len(getattr(action, name, "")) > most:
-                raise InputError(f"The {name} is longer than the limit of {most:,} characters.")
-        match action:
-            case Marked():
-                action = _marked(work, action)
-            case Typed():
-                action = _typed(work, action)
-            case Named():
-                action = _named(work, action)
-            case Undone() if action.undoes not in work.log.actions:
-                raise InputError("There is nothing to undo.")
-        action = replace(action, marker=self.marker, time=datetime.now(UTC).isoformat())
-        self._sitting.append([action])
-        return action
-
-    def latest(self, work: Workload) -> Action | None:
-        """What this marker would undo next."""
-        return next((a for a in reversed(work.log.done) if a.marker == self.marker), None)
-
-    def merge(self, work: Workload, data: bytes) -> int:
-        """Take in another desk's file. Returns how many of its actions were new."""
-        actions = decode_log(data, "The file")
-        if not actions:
-            raise InputError("The file holds no work from the marking desk.")
-        variants = {each.variant for each in actions if isinstance(each, Marked | Typed | Named)}
-        if variants - {""} and variants.isdisjoint(work.key.codes):
-            raise InputError("The file holds marks for another exam, or from before a redraw.")
-        if new := [each for each in actions if each.id not in work.log.actions]:
-            self._sitting.append(new)
-        return len(new)
+def checked(work: Workload, action: AnyAction, marker: str) -> AnyAction:
+    """As it goes into the log."""
+    for name, most in _LONGEST.items():
+        if len(getattr(action, name, "")) > most:
+            raise InputError(f"The {name} is longer than the limit of {most:,} characters.")
+    match action:
+        case Marked():
+            action = _marked(work, action)
+        case Typed():
+            action = _typed(work, action)
+        case Named():
+            action = _named(work, action)
+        case Undone() if action.undoes not in work.log.actions:
+            raise InputError("There is nothing to undo.")
+    return replace(action, marker=marker, time=datetime.now(UTC).isoformat())
 
 
-def everything(work: Workload) -> bytes:
-    return encode_log(work.log.actions.values())
+def news_in(work: Workload, data: bytes) -> list[AnyAction]:
+    """The actions in another desk's file that this one lacks."""
+    actions = decode_log(data, "The file")
+    if not actions:
+        raise InputError("The file holds no work from the marking desk.")
+    variants = {each.variant for each in actions if isinstance(each, Marked | Typed | Named)}
+    if variants - {""} and variants.isdisjoint(work.key.codes):
+        raise InputError("The file holds marks for another exam, or from before a redraw.")
+    return [each for each in actions if each.id not in work.log.actions]
 
 
 def find_answer(work: Workload, digest: str) -> Answer:

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from qbank.desk.owners import Claim, claims, has_roster, identify
+from qbank.desk.owners import Claim, claims, identify
 from qbank.desk.recording import find_answer
 from qbank.desk.workload import Answer, Stage, Workload
 from qbank.grader.errors import InputError
@@ -76,7 +76,6 @@ def ids(work: Workload, start: str = "", review: str = "") -> Screen:
         "done": sum(not claim.is_open for claim in found),
         "total": len(found),
         "onwards": address("/ids", start=later[0].subject, review=review) if later else "/",
-        "has_roster": has_roster(work.key),
     }
 
 
@@ -124,7 +123,7 @@ def answer(work: Workload, id: str = "") -> Screen:
 
 
 def typing(work: Workload) -> Screen:
-    listed = list(work.key.students.values()) if has_roster(work.key) else []
+    listed = list(work.key.students.values()) if work.key.has_roster else []
     return "typing.html", {
         "waiting": [student for student in listed if student.id not in work.sheets],
         "typed": [sheet for sheet in work.collected.read.sheets if sheet.origin == "desk"],

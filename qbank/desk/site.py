@@ -1,25 +1,25 @@
 """The desk's addresses."""
 
 import inspect
+import io
 import re
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
-from urllib.parse import quote
 
 import msgspec
 from flask import Flask, Response, abort, request, send_file, send_from_directory
 
 from qbank.desk import screens
-from qbank.desk.recording import Recorder, everything, in_short
-from qbank.desk.workload import Watcher, Workload, stamps
+from qbank.desk.recording import checked, in_short, news_in
+from qbank.desk.workload import Watcher, Workload
+from qbank.files.edits import stamps
 from qbank.files.key_file import find_key
 from qbank.files.scans import Crop, Scans
 from qbank.grader.errors import InputError
 from qbank.results import kept_sheets, write_results
-from qbank.results.mark_log import AnyAction, Sitting, Undone, file_name, log_files
+from qbank.results.mark_log import AnyAction, Sitting, Undone, encode_log, file_name, log_files
 from qbank.results.pages import layouts
 from qbank.results.regrade_file import Contents
 from qbank.serving import local_site
@@ -42,7 +42,7 @@ class Desk:
 
     def __init__(self, folder: Path, marker: str, out: Path | None = None, **writing: Any) -> None:
         self._watcher, self._writing = Watcher(folder, out), writing
-        self._recorder = Recorder(Sitting(find_key(folder).parent, marker), marker)
+        self._marker, self._sitting = marker, Sitting(find_key(folder).parent, marker)
         self._turn = Lock()
         self._scans = self.workload().batch.scans_folder.absolute()
         self._notes: list[str] = []
@@ -68,7 +68,8 @@ class Desk:
 
     def _screen(self) -> str:
         screen = _SCREENS[request.path]
-        query = {name: text for name, text in request.args.items() if name in _options(screen)}
+        _, *options = inspect.signature(screen).parameters
+        query = {name: text for name, text in request.args.items() if name in options}
         with self._turn:
             name, context = screen(work := self.workload(), **query)
             if screen is screens.overview:
@@ -77,10 +78,10 @@ class Desk:
 
     def _render(self, name: str, /, **context: Any) -> str:
         layout = layouts("desk").get_template(name)
-        return layout.render(context, marker=self._recorder.marker, address=screens.address)
+        return layout.render(context, marker=self._marker, address=screens.address)
 
     def _undo(self, work: Workload) -> dict[str, str] | None:
-        latest = self._recorder.latest(work)
+        latest = next((a for a in reversed(work.log.done) if a.marker == self._marker), None)
         return {"id": latest.id, "text": in_short(latest)} if latest else None
 
     def _state_of_results(self, work: Workload) -> dict[str, Any]:
@@ -89,7 +90,7 @@ class Desk:
         sources = [*log_files(work.key.file.parent), self._scans / "pages", *work.mark_sheets]
         # The first results are followed by a regrade file of examples, which changes nothing.
         sources += [work.rules.source.path] * (work.rules.contents != Contents())
-        found = stamps(written, *sources)
+        found = stamps([written, *sources])
         is_current = written in found and all(at <= found[written][0] for at, _ in found.values())
         is_current &= not self._has_new_options
         return {"results": out, "is_current": is_current, "notes": self._notes}
@@ -100,7 +101,10 @@ class Desk:
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise InputError(f"The request cannot be read: {error}") from None
         with self._turn:
-            saved = self._recorder.record(work := self.workload(), action)
+            work = self.workload()
+            # The page chooses the id, so that it can safely send an action again.
+            if (saved := work.log.actions.get(action.id)) is None:
+                self._sitting.append([saved := checked(work, action, self._marker)])
         if isinstance(saved, Undone):
             screen = work.log.actions[saved.undoes].screen
             return {"go": screen if re.match(r"/[a-z]+\?", screen) else "/"}
@@ -108,14 +112,14 @@ class Desk:
 
     def _merge(self) -> dict[str, int]:
         with self._turn:
-            return {"new": self._recorder.merge(self.workload(), request.get_data())}
+            if new := news_in(self.workload(), request.get_data()):
+                self._sitting.append(new)
+        return {"new": len(new)}
 
     def _download(self) -> Response:
         with self._turn:
-            response = Response(everything(self.workload()), mimetype="application/jsonl")
-        name = file_name(self._recorder.marker)
-        response.headers.set("Content-Disposition", "attachment", filename=quote(name))
-        return response
+            data = io.BytesIO(encode_log(self.workload().log.actions.values()))
+        return send_file(data, "application/jsonl", True, download_name=file_name(self._marker))
 
     def _write_results(self) -> dict[str, str]:
         with self._turn:
@@ -149,8 +153,3 @@ class Desk:
         if request.method == "POST" or request.accept_mimetypes.best == "application/json":
             return {"error": str(error)}, 400
         return self._render("refusal.html", message=str(error), undo=None), 400
-
-
-@cache
-def _options(screen: Callable[..., screens.Screen]) -> list[str]:
-    return list(inspect.signature(screen).parameters)[1:]

@@ -1,7 +1,6 @@
 """What awaits a person, and what is done. It is worked out from the files, as grading does."""
 
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -11,6 +10,7 @@ import msgspec
 
 from qbank.document.paper import Paper
 from qbank.document.question import Part, Question
+from qbank.files.edits import stamps
 from qbank.files.key_file import find_key
 from qbank.files.submissions import Problem, Sheet
 from qbank.grader.marking import Mark
@@ -84,8 +84,7 @@ class Workload:
             said = [(row_id(each), each.variant, each.marker) for each in chain(*opinions.values())]
             if (inputs := (msgspec.json.encode(sheet), *said)) not in marked:
                 marked[inputs] = fresh = mark_sheet(self.key, self.regrader, sheet)
-                fresh.student.doubt = sheet.doubt or next((p.message for p in fresh.doubts), "")
-                add_up(fresh.student, {})
+                add_up(fresh, sheet, {})
             self.sheets[sheet.student], self.students[sheet.student] = sheet, marked[inputs].student
             self.problems += marked[inputs].doubts
             answers += self._answers(sheet, marked[inputs], opinions)
@@ -153,19 +152,19 @@ class Watcher:
 
     def _refreshed(self) -> Workload:
         key_file = find_key(self._folder)
-        if self._changed("key", stamps(key_file, key_file.with_name(regrade_file.NAME))):
+        if self._changed("key", stamps([key_file, key_file.with_name(regrade_file.NAME)])):
             self._seen = {"key": self._seen["key"]}
             self._batch = read_batch(self._folder, [])
             self._marked: dict[Hashable, MarkedSheet] = {}
         batch = self._batch
         self.results_folder = out = self._out or batch.results_folder
-        if has_news := self._changed("log", stamps(*log_files(key_file.parent))):
+        if has_news := self._changed("log", stamps(log_files(key_file.parent))):
             self._log = MarkLog(key_file.parent)
         about_sheets = [*self._log.standing(Named), *self._log.standing(Typed)]
-        stored = stamps(out / kept_sheets.NAME, batch.scans_folder / "pages")
+        stored = stamps([out / kept_sheets.NAME, batch.scans_folder / "pages"])
         if self._changed("sheets", (stored, about_sheets)):
             self._collected, has_news = collect(batch, out), True
-        if self._changed("mark sheets", stamps(*self._mark_sheets)) or has_news:
+        if self._changed("mark sheets", stamps(self._mark_sheets)) or has_news:
             self._workload = Workload(batch, self._log, self._collected, self._marked)
             self._mark_sheets = self._workload.mark_sheets
         return self._workload
@@ -173,13 +172,3 @@ class Watcher:
     def _changed(self, what: str, now: object) -> bool:
         before, self._seen[what] = self._seen.get(what), now
         return before != now
-
-
-def stamps(*paths: Path) -> dict[Path, tuple[int, int]]:
-    """When each file that exists was last written, and its size."""
-    found = {}
-    for path in paths:
-        with suppress(FileNotFoundError):
-            status = path.stat()
-            found[path] = status.st_mtime_ns, status.st_size
-    return found

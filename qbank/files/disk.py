@@ -2,7 +2,11 @@
 
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+import msgspec
 
 from qbank.grader.errors import InputError
 
@@ -12,6 +16,35 @@ _ENCODINGS = [
     *(f"cp{page}" for page in range(1250, 1258)),
 ]
 _ADVICE = "save it as UTF-8 (in Excel: CSV UTF-8)"
+
+
+class Header(msgspec.Struct):
+    """What every release can read of a stored file."""
+
+    format: int
+
+    def require(self, known: int) -> None:
+        if not 1 <= self.format <= known:
+            raise InputError(f"has format {self.format}; this qgen reads {known}: upgrade it")
+
+
+@contextmanager
+def blaming(place: object, being: str = "read") -> Iterator[None]:
+    """Whatever goes wrong inside is put down to that file."""
+    try:
+        yield
+    except OSError as error:
+        cause = (error.strerror or str(error)).lower()
+        raise InputError(f"{place}: cannot be {being} ({cause})") from error
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
+
+
+def read_at_most(path: Path, most: int) -> bytes:
+    with path.open("rb") as file:
+        if len(data := file.read(most + 1)) > most:
+            raise InputError(f"is larger than the limit of {most // 1_000_000} MB")
+    return data
 
 
 def decode(data: bytes, path: Path) -> str:
@@ -35,22 +68,23 @@ def decode(data: bytes, path: Path) -> str:
 def replace_file(path: Path, data: bytes) -> None:
     """Write beside the file and rename, so that an interrupted run keeps the old one whole."""
     draft = path.with_name(f".{os.getpid()}.{path.name}")
-    try:
+    with blaming(path, "written"):
         try:
             draft.write_bytes(data)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror})") from error
+
+
+def put_file(path: Path, data: bytes) -> None:
+    """The same, in a folder that may have to be made."""
+    with blaming(path, "written"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    replace_file(path, data)
 
 
 def create_file(path: Path, text: str) -> None:
     """Write a file for the user to edit, but never over one that is there."""
     if os.path.lexists(path):
         raise InputError(f"{path} already exists")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror})") from error
-    replace_file(path, text.encode())
+    put_file(path, text.encode())

@@ -1,16 +1,17 @@
 """Keep what was read from a bank until one of its files changes, as it may in a notebook."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
-Stamp: TypeAlias = tuple[str, int, int]
+Stamps: TypeAlias = dict[Path, tuple[int, int]]
 
 BANK_FOLDERS = ("questions", "generators", "templates")
 _forgetters: list[Callable[[], None]] = []
-_seen: dict[Path, list[Stamp]] = {}
+_seen: dict[Path, Stamps] = {}
 
 
 def until_edited(function: F) -> F:
@@ -20,9 +21,9 @@ def until_edited(function: F) -> F:
     return cast(F, cached)
 
 
-def notice_edits(bank: Path) -> list[Stamp]:
+def notice_edits(bank: Path) -> Stamps:
     """Empty those caches if the bank has changed since the last call. Returns its files' stamps."""
-    now = stamps(path for name in BANK_FOLDERS for path in (bank / name).rglob("*"))
+    now = source_stamps(path for name in BANK_FOLDERS for path in (bank / name).rglob("*"))
     if _seen.setdefault(bank, now) != now:
         _seen[bank] = now
         for forget in _forgetters:
@@ -30,9 +31,15 @@ def notice_edits(bank: Path) -> list[Stamp]:
     return now
 
 
-def stamps(paths: Iterable[Path]) -> list[Stamp]:
-    return [
-        (str(path), status.st_size, status.st_mtime_ns)
-        for path in sorted(set(paths))
-        if path.suffix != ".pyc" and path.is_file() and (status := path.stat())
-    ]
+def source_stamps(paths: Iterable[Path]) -> Stamps:
+    return stamps(path for path in sorted(paths) if path.suffix != ".pyc" and path.is_file())
+
+
+def stamps(paths: Iterable[Path]) -> Stamps:
+    """When each that exists was last written, and its size."""
+    found = {}
+    for path in paths:
+        with suppress(FileNotFoundError):
+            status = path.stat()
+            found[path] = status.st_mtime_ns, status.st_size
+    return found

@@ -63,6 +63,14 @@ def without_total(rows: list[list[str]]) -> list[list[str]]:
     return rows[:-1] if re.fullmatch(r"(grand )?total\W*[0-9]*", folded(last)) else rows
 
 
+def as_number(cell: str) -> float | None:
+    """Points as a platform writes them, with either decimal mark."""
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return None
+
+
 def role_of(heading: str) -> Role | None:
     meaning = _meaning(heading)
     return meaning[0] if meaning else None

@@ -4,10 +4,10 @@ Papers are decoded one at a time: a large class's would not fit in memory.
 """
 
 import mmap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +18,7 @@ from qbank.document.figure import Figure
 from qbank.document.paper import Cover, Heading, Paper
 from qbank.document.question import Question
 from qbank.document.stored import StoredQuestion, from_format_1, restore, store
+from qbank.files.disk import Header, blaming, put_file
 from qbank.files.roster import file_stem
 from qbank.grader.errors import InputError
 from qbank.grader.key import QuestionKey, Student
@@ -41,10 +42,6 @@ class KeyFile(Struct, omit_defaults=True, kw_only=True):
     papers: list[Raw]
 
 
-class _Header(Struct):
-    format: int
-
-
 class _Paper(Struct, omit_defaults=True, gc=False):
     code: str
     questions: list[Raw]
@@ -60,13 +57,9 @@ def encode_paper(paper: Paper, key_folder: Path, attempt: int = 0) -> Raw:
     """The paper's entry in the key file. Its figures and files are written under `key_folder`."""
     for question in paper.questions:
         for name, figure in question.figures.items():
-            path = _figure_path(key_folder, question.key.code, name)
-            path.parent.mkdir(exist_ok=True)
-            path.write_bytes(figure.data)
+            put_file(_figure_path(key_folder, question.key.code, name), figure.data)
         for name, data in question.files.items():
-            path = _attached_path(key_folder, name)
-            path.parent.mkdir(exist_ok=True)
-            path.write_bytes(data)
+            put_file(_attached_path(key_folder, name), data)
     questions = [Raw(msgspec.json.encode(store(question))) for question in paper.questions]
     return Raw(msgspec.json.encode(_Paper(paper.code, questions, paper.student, attempt)))
 
@@ -79,49 +72,36 @@ def _attached_path(key_folder: Path, name: str) -> Path:
     return key_folder / "attached" / Path(name).name  # the name holds a hash of the content
 
 
+def _attached(key_folder: Path, name: str) -> bytes:
+    """Marking never reads one, but no paper may be written without it."""
+    with blaming(path := _attached_path(key_folder, name)):
+        return path.read_bytes()
+
+
+def _figure(key_folder: Path, question: StoredQuestion, name: str) -> Figure:
+    """A key that was copied without its figures still marks: they are then simply not there."""
+    try:
+        data = _figure_path(key_folder, question.code, name).read_bytes()
+    except OSError:
+        raise KeyError(name) from None
+    return Figure(question.figures[name], data)
+
+
 @dataclass(frozen=True)
-class _AttachedFiles(Mapping[str, bytes]):
-    """Marking never reads them, but no paper may be written without them."""
+class _OnDisk(Mapping[str, T]):
+    names: Collection[str]
+    read: Callable[[str], T]
 
-    key_folder: Path
-    names: Sequence[str]
-
-    def __getitem__(self, name: str) -> bytes:
+    def __getitem__(self, name: str) -> T:
         if name not in self.names:
             raise KeyError(name)
-        path = _attached_path(self.key_folder, name)
-        try:
-            return path.read_bytes()
-        except OSError as error:
-            raise InputError(f"{path} cannot be read: {error.strerror}") from error
+        return self.read(name)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)
 
     def __len__(self) -> int:
         return len(self.names)
-
-
-@dataclass(frozen=True)
-class _FigureFiles(Mapping[str, Figure]):
-    """A key that was copied without its figures still marks: they are then simply not there."""
-
-    key_folder: Path
-    code: str
-    sizes: Mapping[str, tuple[float, float]]
-
-    def __getitem__(self, name: str) -> Figure:
-        size = self.sizes[name]
-        try:
-            return Figure(size, _figure_path(self.key_folder, self.code, name).read_bytes())
-        except OSError:
-            raise KeyError(name) from None
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.sizes)
-
-    def __len__(self) -> int:
-        return len(self.sizes)
 
 
 @dataclass(frozen=True)
@@ -139,20 +119,21 @@ class PaperReader:
         return Paper(self.cover, questions, stored.code, stored.student, self.sections)
 
     def question(self, encoded: Raw) -> Question:
-        with _blaming(self.file):
+        with _undamaged(self.file):
             if self.format == 1:
                 return from_format_1(encoded)
             stored = msgspec.json.decode(encoded, type=StoredQuestion)
-        figures = _FigureFiles(self.file.parent, stored.code, stored.figures)
-        return restore(stored, figures, _AttachedFiles(self.file.parent, stored.files))
+        folder = self.file.parent
+        figures = _OnDisk(stored.figures, partial(_figure, folder, stored))
+        return restore(stored, figures, _OnDisk(stored.files, partial(_attached, folder)))
 
     def decode(self, data: Any, record: type[T]) -> T:
-        with _blaming(self.file):
+        with _undamaged(self.file):
             return msgspec.json.decode(data, type=record)
 
 
 @contextmanager
-def _blaming(file: Path) -> Iterator[None]:
+def _undamaged(file: Path) -> Iterator[None]:
     try:
         yield
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -177,7 +158,9 @@ class StoredKey:
         self.encoded = dict(zip(owners, self.head.papers, strict=True))
         self._papers = dict(zip(owners, papers, strict=True))
         self.students = {paper.student.id: paper.student for paper in papers if paper.student}
-        self.codes = {paper.code: owner for owner, paper in self._papers.items()}
+        self.paper_codes = {owner: paper.code for owner, paper in self._papers.items()}
+        self.codes = {code: owner for owner, code in self.paper_codes.items()}
+        self.has_roster = not all(s.is_numbered_variant for s in self.students.values())
         self.attempts = {owner: paper.attempt for owner, paper in self._papers.items()}
         self.first = self.reader.paper(self.head.papers[0])
         self.labels = [label for label, _ in self.first.parts()]
@@ -203,7 +186,7 @@ class StoredKey:
 
     def code_of(self, owner: str) -> str:
         """A platform's questions bear their own codes, so for an attempt any paper's will do."""
-        return self._papers.get(owner, self.first).code
+        return self.paper_codes.get(owner, self.first.code)
 
     def papers(self) -> Iterator[Paper]:
         return map(self.decode, self.encoded.values())
@@ -247,28 +230,21 @@ def find_key(path: Path) -> Path:
 
 
 def _read_head(file: Path, data: Any) -> KeyFile:
-    def require_known(version: int) -> None:
-        if not 1 <= version <= FORMAT:
-            raise InputError(f"{file} has format {version}; this qgen reads {FORMAT}: upgrade it")
-
-    with _blaming(file):
+    with _undamaged(file), blaming(file):
         try:
             head = msgspec.json.decode(data, type=KeyFile)
         except msgspec.ValidationError:  # a later format may have other fields
-            require_known(msgspec.json.decode(data, type=_Header).format)
+            msgspec.json.decode(data, type=Header).require(FORMAT)
             raise
-    require_known(head.format)
+        Header(head.format).require(FORMAT)
     return head
 
 
 def _contents(path: Path) -> bytes | mmap.mmap:
-    try:
-        with path.open("rb") as file:
-            if path.stat().st_size < _MAPPED_FROM_BYTES or not hasattr(mmap, "MADV_DONTNEED"):
-                return file.read()
-            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}") from error
+    with blaming(path), path.open("rb") as file:
+        if path.stat().st_size < _MAPPED_FROM_BYTES or not hasattr(mmap, "MADV_DONTNEED"):
+            return file.read()
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 def _shape(paper: Paper) -> list[int]:

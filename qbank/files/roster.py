@@ -6,6 +6,7 @@ import unicodedata
 from pathlib import Path
 
 from qbank.document.question import Language
+from qbank.files.disk import blaming
 from qbank.files.headings import Role, find_columns, folded, squeezed, without_total
 from qbank.files.tables import HEADER_SEARCH_ROWS, Table, cell_at, read_tables
 from qbank.grader.errors import InputError
@@ -37,7 +38,7 @@ def read_roster(path: Path) -> list[Student]:
     """The students of a class list, in its order."""
     tables = read_tables(path)
     headed = [(table, start) for table in tables if (start := _first_row_below_header(table))]
-    try:
+    with blaming(path):
         if len(headed) > 1:
             names = ", ".join(repr(table.name) for table, _ in headed)
             raise InputError(f"several worksheets hold class lists ({names}); keep only one")
@@ -48,8 +49,6 @@ def read_roster(path: Path) -> list[Student]:
             students = _students(tables[0], _header_from_shapes(tables[0]), 0) if tables else []
         if not students:
             raise InputError("lists no students")
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
     return students
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
 import msgspec
 from msgspec import Struct
 
-from qbank.files.disk import replace_file
+from qbank.files.disk import Header, blaming, put_file
 from qbank.grader.errors import InputError
 
 if TYPE_CHECKING:
@@ -67,15 +67,13 @@ class Page(Struct, frozen=True, omit_defaults=True):
         return next((reading for reading in self.readings if reading.label == ID), None)
 
 
-class _Header(Struct):
-    format: int
-
-
 class Scans:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        if is_scans_folder(folder) and (found := _load(folder / MARKER, _Header).format) > FORMAT:
-            raise InputError(f"{folder} has format {found}; this qgen reads {FORMAT}: upgrade it")
+        if is_scans_folder(folder):
+            header = _load(folder / MARKER, Header)
+            with blaming(folder):
+                header.require(FORMAT)
 
     def pages(self) -> list[Page]:
         """By file and page."""
@@ -92,19 +90,16 @@ class Scans:
 
     def crop(self, crop: Crop) -> bytes:
         """A JPEG."""
-        data = io.BytesIO()
-        _decoded(self.picture(crop.page).read_bytes()).crop(crop.area).save(
-            data, "JPEG", quality=85
-        )
+        page = _decoded(self.picture(crop.page).read_bytes())
+        page.crop(crop.area).save(data := io.BytesIO(), "JPEG", quality=85)
         return data.getvalue()
 
     def add(self, page: Page, picture: bytes) -> None:
         path = self.picture(page.id)
-        path.parent.mkdir(parents=True, exist_ok=True)
         if not is_scans_folder(self.folder):
-            replace_file(self.folder / MARKER, msgspec.json.encode(_Header(FORMAT)))
-        replace_file(path, picture)
-        replace_file(path.with_suffix(".json"), msgspec.json.encode(page))
+            put_file(self.folder / MARKER, msgspec.json.encode(Header(FORMAT)))
+        put_file(path, picture)
+        put_file(path.with_suffix(".json"), msgspec.json.encode(page))
 
 
 def is_scans_folder(path: Path) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from qbank.files.disk import decode
+from qbank.files.disk import blaming, decode, read_at_most
 from qbank.grader.errors import InputError
 
 T = TypeVar("T")
@@ -32,16 +32,8 @@ class SettingsFile:
 
     @classmethod
     def read(cls, path: Path) -> "SettingsFile":
-        try:
-            with path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-            if len(data) > MAX_BYTES:
-                raise InputError(f"is larger than the limit of {MAX_BYTES // 1_000_000} MB")
-            return cls(path, re.sub(r"\r\n?", "\n", decode(data, path)))
-        except OSError as error:
-            raise InputError(f"{path}: cannot be read ({error.strerror})") from error
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from error
+        with blaming(path):
+            return cls(path, re.sub(r"\r\n?", "\n", decode(read_at_most(path, MAX_BYTES), path)))
 
     def parse(self, record: type[T]) -> T:
         try:

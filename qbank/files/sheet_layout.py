@@ -12,7 +12,7 @@ from typing import NamedTuple, Self, TypeAlias
 import msgspec
 from msgspec import Struct
 
-from qbank.files.disk import replace_file
+from qbank.files.disk import put_file
 from qbank.files.scans import FieldKind
 from qbank.grader.errors import InputError
 
@@ -67,8 +67,7 @@ def store_layout(pages: list[PageLayout], key_folder: Path) -> str:
     """Returns its name."""
     data = msgspec.json.encode(pages)
     name = hashlib.sha256(data).hexdigest()[:8].upper()
-    (key_folder / LAYOUTS).mkdir(exist_ok=True)
-    replace_file(key_folder / LAYOUTS / f"{name}.json", data)
+    put_file(key_folder / LAYOUTS / f"{name}.json", data)
     return name
 
 

@@ -8,15 +8,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from qbank.files.headings import PartLabels
-from qbank.files.layouts import Reading, read_entries
+from qbank.files.layouts import read_entries
+from qbank.files.layouts.common import Reading
 from qbank.files.matching import ClassList, NoMatch, claimed_ids
-from qbank.files.platforms import FindQuestion, read_download
+from qbank.files.platforms import read_download
+from qbank.files.platforms.responses import FindQuestion
 from qbank.files.submissions import Entry, Note, Problem, ProblemKind, Sheet, Submissions
 from qbank.files.tables import read_tables
 from qbank.grader.errors import InputError
 from qbank.grader.key import Student
-
-__all__ = ["Problem", "Sheet", "Submissions", "read_sheets"]
 
 _SHEET_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods"}
 _VARIANT_CODE = re.compile(r"[2-9A-Z]{4}-?[2-9A-Z]{4}", re.I)

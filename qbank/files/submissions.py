@@ -110,10 +110,10 @@ class Entry(msgspec.Struct):
     def is_blank(self) -> bool:
         return not (any(self.answers.values()) or self.conflicts or self.questions or self.doubt)
 
-    def distrust(self, kind: ProblemKind, message: str, line: int = 0) -> None:
+    def distrust(self, kind: ProblemKind, message: str) -> None:
         """List a problem that holds back the student's grade."""
         self.doubt = self.doubt or message
-        self.notes.append(Note(kind, line or self.line, message))
+        self.notes.append(Note(kind, self.line, message))
 
     @property
     def name(self) -> str:

@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from qbank.files.disk import decode, replace_file
+from qbank.files.disk import blaming, decode, read_at_most, replace_file
 from qbank.grader.errors import InputError
 
 MAX_BYTES = 50_000_000
@@ -53,8 +53,11 @@ def read_table(path: Path) -> list[list[str]]:
 
 def read_tables(path: Path) -> list[Table]:
     """Every table in a file that is not empty: a workbook may hold several."""
-    try:
-        data = _read_bytes(path)
+    with blaming(path):
+        data = read_at_most(path, MAX_BYTES)
+        for signature, description in _OTHER_FORMATS.items():
+            if data.startswith(signature):
+                raise InputError(f"is {description}; save the table as CSV or plain xlsx")
         if data.startswith(_WORKBOOK_SIGNATURES) or path.suffix.lower() in (".xlsx", ".ods"):
             from qbank.files.workbooks import read_workbook
 
@@ -65,8 +68,6 @@ def read_tables(path: Path) -> list[Table]:
             tables = [Table(read_web_table(data))]
         else:
             tables = [parse_table(decode(data, path))]
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
     return [table for table in tables if any(table.rows)]
 
 
@@ -106,24 +107,6 @@ def write_xlsx(path: Path, sheets: Mapping[str, Rows]) -> None:
     from qbank.files.workbooks import workbook_bytes
 
     replace_file(path, workbook_bytes(sheets))
-
-
-def _read_bytes(path: Path) -> bytes:
-    try:
-        if path.is_dir():
-            raise InputError("is a folder, not a CSV file or a workbook")
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except FileNotFoundError as error:
-        raise InputError("no such file") from error
-    except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror})") from error
-    if len(data) > MAX_BYTES:
-        raise InputError(f"is larger than the limit of {MAX_BYTES // 1_000_000} MB")
-    for signature, description in _OTHER_FORMATS.items():
-        if data.startswith(signature):
-            raise InputError(f"is {description}; save the table as CSV or plain xlsx")
-    return data
 
 
 def _find_separator(sample: str) -> str:

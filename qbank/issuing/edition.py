@@ -9,7 +9,7 @@ import msgspec
 import qbank
 from qbank import generators, grader
 from qbank.exam.paper import Exam
-from qbank.files.edits import notice_edits, stamps
+from qbank.files.edits import notice_edits, source_stamps
 
 EDITION_FILE = "key/.edition"
 
@@ -19,7 +19,7 @@ def edition(exam: Exam, formats: Sequence[str]) -> str:
     # A bank may have been edited since the exam was built, and its pages must then show that.
     banks = [notice_edits(folder.parent) for folder in exam.template_folders[:-1]]
     has_sheet = "sheet" in formats  # which a paper's instructions mention
-    made_from = msgspec.to_builtins(exam.blueprint), stamps(_sources(exam)), banks, has_sheet
+    made_from = msgspec.to_builtins(exam.blueprint), source_stamps(_sources(exam)), banks, has_sheet
     return hashlib.sha256(repr(made_from).encode()).hexdigest()
 
 

@@ -34,16 +34,12 @@ class Batch(NamedTuple):
     is_class: bool
 
     @property
-    def exam_folder(self) -> Path:
-        return self.key.exam_folder
-
-    @property
     def results_folder(self) -> Path:
-        return self.exam_folder / "results"
+        return self.key.exam_folder / "results"
 
     @property
     def scans_folder(self) -> Path:
-        return self.exam_folder / FOLDER
+        return self.key.exam_folder / FOLDER
 
 
 @collector_paused()

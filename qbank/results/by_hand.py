@@ -11,7 +11,7 @@ from qbank.grader.kinds import Written
 from qbank.grader.marking import Mark, Typed, is_built_on, mark_paper
 from qbank.results.hand_marks import HandMark
 from qbank.results.opinions import agreed, in_words, points_of
-from qbank.results.record import Change, ChangeKind, StudentResult
+from qbank.results.record import Change, StudentResult
 
 
 def settle(
@@ -59,7 +59,7 @@ def mark_as_read(
             was = " | ".join(texts or [sheet.answers.get(mark.part, "")])
             reason = given[mark.part].comment
             told = "Read by a person." if doubt else f"The sheet had “{was[:100]}”."
-            student.changes[mark.part] = change("reread", told, reason)
+            student.changes[mark.part] = Change.of("reread", told, reason)
         elif doubt and mark.verdict != "manual":
             mark.typed = "" if mark.part in given else scanned  # points do not confirm a reading
             mark.verdict, mark.note = "unreadable", f"Awaits a person: {doubt}."
@@ -92,7 +92,7 @@ def give_points(
                 mark.points = points
             else:
                 award(mark, points)
-                student.changes[mark.part] = change("by-hand", "Marked by hand.", hand.comment)
+                student.changes[mark.part] = Change.of("by-hand", "Marked by hand.", hand.comment)
 
 
 def hold_back_disputed(student: StudentResult) -> None:
@@ -147,7 +147,3 @@ def award(mark: Mark, points: float) -> None:
         mark.verdict, mark.note, mark.mistake = "correct", "", ""
     elif mark.verdict in ("correct", "follow-through", "manual", "unreadable"):
         mark.verdict, mark.note = "wrong", ""
-
-
-def change(kind: ChangeKind, text: str, reason: str) -> Change:
-    return Change(kind, f"{text} {reason}".strip())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from qbank.files.headings import folded, squeezed
+from qbank.files.headings import as_number, folded, squeezed
 from qbank.files.tables import Cell, read_table, write_csv
 from qbank.grader.errors import InputError
 from qbank.results.record import Results, StudentResult
@@ -66,7 +66,7 @@ def _filled_export(
     notes = []
     if at is None:
         notes.append(f"{path} has no assignment {item!r}, so Canvas will offer to create it.")
-    elif possible and possible[at] and _as_number(possible[at]) != out_of:
+    elif possible and possible[at] and as_number(possible[at]) != out_of:
         notes.append(f"{header[at]!r} is out of {possible[at]} in Canvas, but {out_of:g} here.")
 
     places = _canvas_places(people, [names.index(n) for n in _CANVAS_IDS if n in names], students)
@@ -116,10 +116,3 @@ def _canvas_places(
             places[student.student] = place
             taken.add(place)
     return places
-
-
-def _as_number(text: str) -> float | None:
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        return None

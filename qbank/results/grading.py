@@ -16,7 +16,7 @@ from qbank.results.hand_marks import mark_sheet_paths
 from qbank.results.kept_sheets import read_kept
 from qbank.results.one_sheet import MarkedSheet, mark_sheet
 from qbank.results.other_variants import AnswerIndex, key_numbers, unexplained_numbers
-from qbank.results.record import Results, StudentResult
+from qbank.results.record import Results
 from qbank.results.regrade_file import RegradeFile
 from qbank.results.regrading import Regrader
 
@@ -51,17 +51,12 @@ def mark_sheets(
         title=key.title,
         batch=batch,
         titles=dict(zip(key.labels, titles, strict=True)),
-        students=[],
-        absent=[],
         problems=[p for p in read.problems if is_class or p.kind != "absent-student"],
-        regrades=[],
         boundaries=file.boundaries(),
         is_class=is_class,
-        refused=set(),
         mark_sheets=mark_sheet_paths(file),
         wrong_answers={label: {} for label in key.labels},
         prompts={label: {} for label in key.labels},
-        marking_guides={},
     )
     index = AnswerIndex()
     empty = empty_sheets(read.sheets, key, regrader)
@@ -75,14 +70,13 @@ def mark_sheets(
         else:
             sheets.append(sheet)
     for sheet, marked in zip(sheets, _mark_each(key, regrader, sheets, jobs), strict=True):
-        student = marked.student
-        student.encoded_paper = key.paper_for(sheet.owner, sheet.questions)
+        marked.student.encoded_paper = key.paper_for(sheet.owner, sheet.questions)
+        problem = Problem("empty-sheet", sheet.student, sheet.source, _EMPTY)
         if sheet.student in empty:
-            marked.doubts.append(Problem("empty-sheet", sheet.student, sheet.source, _EMPTY))
-        elif sheet.questions and not (sheet.answers or sheet.conflicts):
-            results.problems.append(Problem("empty-sheet", sheet.student, sheet.source, _EMPTY))
-        student.doubt = sheet.doubt or (marked.doubts[0].message if marked.doubts else "")
-        add_up(student, results.boundaries)
+            marked.doubts.append(problem)
+        elif sheet.questions and not sheet.texts():
+            results.problems.append(problem)
+        add_up(marked, sheet, results.boundaries)
         _take(results, marked)
         regrader.effects.update(marked.effects)
         if not sheet.questions and sheet.owner not in index.owners:
@@ -114,8 +108,9 @@ def empty_sheets(sheets: list[Sheet], key: StoredKey, regrader: Regrader) -> set
     return {s.student for s in sheets if s.is_blank and not regrader.has_work_by(s.student)}
 
 
-def add_up(student: StudentResult, boundaries: dict[str, float]) -> None:
-    marks = student.marks
+def add_up(marked: MarkedSheet, sheet: Sheet, boundaries: dict[str, float]) -> None:
+    student, marks = marked.student, marked.student.marks
+    student.doubt = sheet.doubt or next((problem.message for problem in marked.doubts), "")
     student.pending = [
         mark
         for mark in marks

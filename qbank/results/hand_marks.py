@@ -35,7 +35,7 @@ def mark_sheet_paths(file: RegradeFile) -> list[Path]:
     paths = [file.source.path.parent / name for name in file.contents.mark_sheets]
     for path in paths:
         if not path.is_file():
-            raise file.complaint("mark_sheets")(f"{path}: no such file")
+            raise file.source.error(f"{path}: no such file", "mark_sheets")
     return paths
 
 
@@ -87,7 +87,7 @@ def _from_table(path: Path, table: Table, start: int) -> Iterator[HandMark]:
     for line, row in enumerate(without_total(table.rows[start:]), start + 1):
         if row == header:
             continue
-        complain = partial(_error, path, line)
+        complain = complaint_about(f"{path}, line {line}")
         if table.separator == "," and any(row[len(header) :]):
             raise complain("has more cells than the header; write 2.5, or put 2,5 in quotes")
         comment = cell_at(row, columns["note"][0]) if "note" in columns else ""
@@ -116,5 +116,5 @@ def _table_error(
     return file.source.error(message, "marks", part, *([] if about == "part" else [student]))
 
 
-def _error(path: Path, line: int, message: str, *keys: str) -> InputError:
-    return InputError(f"{path}, line {line}: {message}")
+def complaint_about(place: str) -> Complaint:
+    return lambda message, *keys: InputError(f"{place}: {message}")

@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from qbank.files.disk import Header, blaming
 from qbank.files.key_file import StoredKey
 from qbank.files.scans import Scans, is_scans_folder
 from qbank.files.submissions import Problem, Sheet, Submissions
@@ -45,21 +46,14 @@ class KeptSheets(Struct):
         return replace(self, sheets=sheets, replaced=replaced) if sheets else KeptSheets()
 
 
-class _Header(Struct):
-    format: int
-
-
 def read_kept(folder: Path, key: StoredKey) -> KeptSheets:
     path = folder / NAME
     if not path.is_file():
         return _from_marks(folder, key) if (folder / "parts.csv").is_file() else KeptSheets()
     try:
-        data = path.read_bytes()
-        if (version := msgspec.json.decode(data, type=_Header).format) > FORMAT:
-            raise InputError(f"{path} has format {version}; this qgen reads {FORMAT}: upgrade it")
+        with blaming(path):
+            msgspec.json.decode(data := path.read_bytes(), type=Header).require(FORMAT)
         return msgspec.json.decode(data, type=KeptSheets)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror})") from error
     except (msgspec.DecodeError, UnicodeDecodeError):
         raise InputError(f"{path} is damaged: give all sheets again, with --fresh") from None
 
@@ -85,11 +79,7 @@ def _from_marks(folder: Path, key: StoredKey) -> KeptSheets:
                 sheet.answers[row["part"]] = typed
     except (InputError, KeyError):
         return KeptSheets()  # they were edited; the caller sets a copy of the folder aside
-    return KeptSheets(papers=_papers(key), sheets=list(sheets.values()))
-
-
-def _papers(key: StoredKey) -> dict[str, str]:
-    return {owner: code for code, owner in key.codes.items()}
+    return KeptSheets(papers=key.paper_codes, sheets=list(sheets.values()))
 
 
 def _records(path: Path) -> Iterator[dict[str, str]]:
@@ -127,7 +117,7 @@ def merged(kept: KeptSheets, batch: Batch) -> tuple[KeptSheets, Submissions]:
             sheets[_slot(old)], problem = _left_behind(old, new)
             problems.append(problem)
     stored = KeptSheets(
-        papers=_papers(batch.key),
+        papers=batch.key.paper_codes,
         sheets=[
             replace(sheet, source=_absolute(sheet.source))
             for sheet in sheets.values()
@@ -155,12 +145,8 @@ def _scanned_elsewhere(kept: KeptSheets, batch: Batch) -> set[Path]:
 def _change(old: Sheet, new: Sheet, key: StoredKey) -> str:
     if (old.owner, old.questions) != (new.owner, new.questions):
         return "it answers another variant"
-    differing = [
-        label
-        for label in key.labels
-        if old.answers.get(label) != new.answers.get(label)
-        or old.conflicts.get(label) != new.conflicts.get(label)
-    ]
+    before, after = old.texts(), new.texts()
+    differing = [label for label in key.labels if before.get(label) != after.get(label)]
     return f"they differ in {', '.join(differing)}" if differing else ""
 
 

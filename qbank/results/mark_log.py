@@ -18,6 +18,7 @@ from typing import TypeAlias, TypeVar
 import msgspec
 from msgspec import Struct
 
+from qbank.files.disk import Header, blaming
 from qbank.files.roster import file_stem
 from qbank.grader.errors import InputError
 
@@ -74,10 +75,6 @@ AnyAction: TypeAlias = Marked | Typed | Named | Withdrawn | Undone
 A = TypeVar("A", bound=Action)
 
 
-class _Header(Struct):
-    format: int
-
-
 _DECODER: msgspec.json.Decoder[AnyAction] = msgspec.json.Decoder(AnyAction)
 
 
@@ -125,14 +122,12 @@ class Sitting:
                 size = self._size
         data = encode_log(actions, header=not size)
         self._path, self._size = path, size + len(data)
-        try:
+        with blaming(self._folder, "written"):
             self._folder.mkdir(exist_ok=True)
             with path.open("ab") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-        except OSError as error:
-            raise InputError(f"{self._folder}: cannot be written ({error.strerror})") from error
 
 
 def file_name(marker: str) -> str:
@@ -145,7 +140,7 @@ def log_files(key_folder: Path) -> list[Path]:
 
 
 def encode_log(actions: Iterable[AnyAction], header: bool = True) -> bytes:
-    return msgspec.json.Encoder().encode_lines([*[_Header(FORMAT)] * header, *actions])
+    return msgspec.json.Encoder().encode_lines([*[Header(FORMAT)] * header, *actions])
 
 
 def decode_log(data: bytes, name: str) -> list[AnyAction]:
@@ -155,8 +150,9 @@ def decode_log(data: bytes, name: str) -> list[AnyAction]:
         try:
             if number > 1:
                 actions += [_DECODER.decode(line)] if line.strip() else []
-            elif (found := msgspec.json.decode(line, type=_Header).format) > FORMAT:
-                raise InputError(f"{name} has format {found}; this qgen reads {FORMAT}: upgrade it")
+            else:
+                with blaming(name):
+                    msgspec.json.decode(line, type=Header).require(FORMAT)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             if line.endswith((b"\n", b"\r")):
                 raise InputError(

@@ -18,6 +18,7 @@ from qbank.results.other_variants import KeyNumbers, key_numbers
 from qbank.results.pooling import wrong_answers
 from qbank.results.record import Guide, StudentResult, Task
 from qbank.results.regrading import Effect, Regrader
+from qbank.results.scope import asked_parts
 
 
 class MarkedSheet(Struct, gc=False):
@@ -46,9 +47,8 @@ def mark_sheet(key: StoredKey, regrader: Regrader, sheet: Sheet) -> MarkedSheet:
 
 
 def _note_details(marked: MarkedSheet, paper: Paper) -> None:
-    parts = ((question.key, part) for question in paper.questions for part in question.parts)
     student, tasks = marked.student, []
-    for (question, part), mark in zip(parts, student.marks, strict=True):
+    for (question, part), mark in zip(asked_parts(paper), student.marks, strict=True):
         tasks.append(_task(question.generator, part.key.id))
         marked.prompts.append(part.text.prompt)
         if mark.verdict == "wrong" and not isinstance(part.expect, Written):

@@ -1,14 +1,12 @@
 """What the markers say about each answer, at the desk and in files, and where they agree."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 
 from qbank.files.headings import folded
 from qbank.files.key_file import StoredKey
 from qbank.files.submissions import Sheet
-from qbank.grader.errors import InputError
 from qbank.grader.kinds import Expected, Written
-from qbank.results.hand_marks import HandMark
+from qbank.results.hand_marks import HandMark, complaint_about
 from qbank.results.mark_log import Marked, MarkLog, digest
 
 _COMPARED = 10_000  # characters of an answer; a workbook's cell cuts off a very long one
@@ -41,16 +39,12 @@ def desk_marks(
 def as_hand_mark(marked: Marked) -> HandMark:
     return HandMark(
         *(marked.student, marked.part, marked.points, marked.comment),
-        partial(_error, marked),
+        complaint_about(f"the mark that {marked.marker} gave {marked.student} at the desk"),
         reading=marked.reading,
         criteria=None if marked.criteria is None else frozenset(marked.criteria),
         marker=marked.marker,
         action=marked.id,
     )
-
-
-def _error(marked: Marked, message: str, *keys: str) -> InputError:
-    return InputError(f"the mark that {marked.marker} gave {marked.student} at the desk: {message}")
 
 
 def row_id(given: HandMark) -> str:

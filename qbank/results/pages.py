@@ -34,10 +34,6 @@ def layouts(folder: str) -> jinja2.Environment:
     return pages.overlay(loader=loader)
 
 
-def _template(name: str) -> jinja2.Template:
-    return layouts("results").get_template(name)
-
-
 def feedback_html(title: str, student: StudentResult, scans: Scans | None = None) -> str:
     """One file that needs no network and says nothing of any other student."""
     handwriting = {
@@ -48,15 +44,17 @@ def feedback_html(title: str, student: StudentResult, scans: Scans | None = None
         ]
         for label, crops in student.crops.items()
     }
-    return _template("feedback.html").render(
-        title=title, student=student, handwriting=handwriting, lost_entries=lost_entries
+    return (
+        layouts("results")
+        .get_template("feedback.html")
+        .render(title=title, student=student, handwriting=handwriting, lost_entries=lost_entries)
     )
 
 
 def write_feedback(results: Results, folder: Path, jobs: int) -> Iterator[None]:
     """Yields once per page."""
     folder.mkdir()
-    _template("feedback.html")  # compiled once, here, rather than in every worker
+    layouts("results").get_template("feedback.html")  # compiled here, and not in every worker
     write = partial(_write_page, results.title, Scans(results.batch.scans_folder), folder)
     return parallel_map(write, results.students, jobs)
 
@@ -77,18 +75,22 @@ def report_html(results: Results) -> str:
     bins = np.bincount(
         ((totals + 1e-9) // width).astype(int), minlength=int(analysis.out_of // width) + 1
     )
-    return _template("report.html").render(
-        results=results,
-        analysis=analysis,
-        mean=totals.mean(),
-        median=np.median(totals),
-        deviation=totals.std(ddof=1) if len(totals) > 1 else None,
-        bins=[(at * width, int(size)) for at, size in enumerate(bins)],
-        named=_room_for_labels(analysis.parts),
-        grades=Counter(student.grade for student in results.students),
-        waiting=sum(not student.is_final for student in results.students),
-        review=review_lists(results),
-        fewest=FEWEST_FOR_FLAGS,
+    return (
+        layouts("results")
+        .get_template("report.html")
+        .render(
+            results=results,
+            analysis=analysis,
+            mean=totals.mean(),
+            median=np.median(totals),
+            deviation=totals.std(ddof=1) if len(totals) > 1 else None,
+            bins=[(at * width, int(size)) for at, size in enumerate(bins)],
+            named=_room_for_labels(analysis.parts),
+            grades=Counter(student.grade for student in results.students),
+            waiting=sum(not student.is_final for student in results.students),
+            review=review_lists(results),
+            fewest=FEWEST_FOR_FLAGS,
+        )
     )
 
 

@@ -28,6 +28,10 @@ class Change(NamedTuple):
     kind: ChangeKind
     text: str
 
+    @classmethod
+    def of(cls, kind: ChangeKind, text: str, reason: str) -> "Change":
+        return cls(kind, f"{text} {reason}".strip())
+
 
 class Task(NamedTuple):
     """What a part is, whatever its label on the paper."""
@@ -122,22 +126,18 @@ class Results(Struct):
     title: str
     batch: Batch
     titles: dict[str, str]  # each part's question, by label, in the paper's order
-    students: list[StudentResult]
-    absent: list[tuple[str, str]]  # id and name
     problems: list[Problem]
-    regrades: list[str]  # each rule, and what it did
     boundaries: dict[str, float]  # each grade's lowest percentage, best first
     is_class: bool
-    refused: set[str]  # those of the absent whose sheet could not be marked
     mark_sheets: list[Path]
     # Noted while each paper was at hand, so that no output need decode the papers again.
     wrong_answers: dict[str, dict[Hashable, dict[int, str]]]  # label, meaning, place in `students`
     prompts: dict[str, dict[Task, list[str]]]  # by label: each student's, in Markdown
-    marking_guides: dict[tuple[str, str], Guide]  # by student and label
-
-    @property
-    def key_file(self) -> Path:
-        return self.batch.key.file
+    marking_guides: dict[tuple[str, str], Guide] = {}  # by student and label
+    students: list[StudentResult] = []
+    absent: list[tuple[str, str]] = []  # id and name
+    refused: set[str] = set()  # those of the absent whose sheet could not be marked
+    regrades: list[str] = []  # each rule, and what it did
 
     def of_batch(self) -> "Results":
         """Without the students whose sheets came in earlier runs."""

@@ -1,7 +1,6 @@
 """The regrade file as people write it: key/regrade.toml."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
@@ -64,10 +63,7 @@ class RegradeFile:
             raise self.source.error('unreadable is either "wait" or "zero"', "unreadable")
 
     def complaint(self, *keys: str | int) -> Complaint:
-        return partial(self._error, keys)
-
-    def _error(self, keys: tuple[str | int, ...], message: str, *more: str) -> InputError:
-        return self.source.error(message, *keys, *more)
+        return lambda message, *more: self.source.error(message, *keys, *more)
 
     def boundaries(self) -> dict[str, float]:
         """Each grade's lowest percentage, best first."""

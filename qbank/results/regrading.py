@@ -15,15 +15,8 @@ from qbank.grader.errors import Unreadable
 from qbank.grader.key import Student
 from qbank.grader.kinds.options import is_lettered, option_lists
 from qbank.grader.marking import Mark
+from qbank.results import by_hand
 from qbank.results.accepting import Acceptance
-from qbank.results.by_hand import (
-    award,
-    change,
-    give_points,
-    hold_back_disputed,
-    mark_as_read,
-    settle,
-)
 from qbank.results.hand_marks import HandMark, hand_marks
 from qbank.results.mark_log import MarkLog
 from qbank.results.opinions import desk_marks, row_id, still_fits
@@ -58,9 +51,7 @@ class Regrader:
         self._places = {label: at for at, label in enumerate(key.labels)}
         people = {s.student: Student(s.student, s.name, s.email) for s in sheets} | key.students
         self._people = ClassList(list(people.values()), {})
-        self._knows_everybody = whole_class or not all(
-            student.is_numbered_variant for student in key.students.values()
-        )
+        self._knows_everybody = whole_class or key.has_roster
         rules = file.contents
         self._voids = [self._void(at, rule) for at, rule in enumerate(rules.void)]
         self._accepts = [self._accept(at, rule) for at, rule in enumerate(rules.accept)]
@@ -75,16 +66,16 @@ class Regrader:
     def mark(self, student: StudentResult, paper: Paper, sheet: Sheet) -> list[Effect]:
         """Fill in the student's marks, and what the rules changed."""
         opinions = self.opinions.get(sheet.student, {})
-        given = settle(student, paper, opinions, self.overrides.get(sheet.student, {}))
-        mark_as_read(student, paper, sheet, given)
-        hold_back_disputed(student)
+        given = by_hand.settle(student, paper, opinions, self.overrides.get(sheet.student, {}))
+        by_hand.mark_as_read(student, paper, sheet, given)
+        by_hand.hold_back_disputed(student)
         marks, changes = student.marks, student.changes
         parts = asked_parts(paper) if self._accepts or self._voids else []
         effects = list(self._apply_accepts(parts, marks, changes))
         gives_zero = self._file.contents.unreadable == "zero"
         unreadable = [mark for mark in marks if mark.verdict == "unreadable"]
         if given or unreadable:
-            give_points(student, paper, given, asks_for_values=not gives_zero)
+            by_hand.give_points(student, paper, given, asks_for_values=not gives_zero)
         for mark in unreadable if gives_zero else ():
             # Nobody has yet seen an unconfirmed reading, and it may be the right answer.
             if mark.part not in student.disputes and mark.part not in sheet.unconfirmed:
@@ -114,10 +105,10 @@ class Regrader:
             effect = f"fits {counted(papers, 'paper')}, raised {counted(raised, 'mark')}"
             lines.append(_line(f"{accept.label} also accepts {what}: {effect}", rule))
         students = self.opinions | self.overrides
-        by_hand = [said for student in students for said in self._given(student).values()]
-        if given := sum(any((e.points, e.criteria) != (None, None) for e in s) for s in by_hand):
+        by_people = [said for student in students for said in self._given(student).values()]
+        if given := sum(any((e.points, e.criteria) != (None, None) for e in s) for s in by_people):
             lines.append(f"{counted(given, 'mark')} given by hand")
-        if reread := sum(any(each.reading for each in said) for said in by_hand):
+        if reread := sum(any(each.reading for each in said) for said in by_people):
             lines.append(f"{counted(reread, 'answer')} read by hand")
         if which := ", ".join(
             f"{label} of {student}"
@@ -151,8 +142,8 @@ class Regrader:
             points = round(share * mark.max_points, 4)
             if points > mark.points:
                 yield place, "raised"
-                award(mark, points)
-                changes[mark.part] = change("accepted", "Accepted on review.", rule.reason)
+                by_hand.award(mark, points)
+                changes[mark.part] = Change.of("accepted", "Accepted on review.", rule.reason)
 
     def _apply_voids(
         self, parts: list[Asked], marks: list[Mark], changes: dict[str, Change]
@@ -165,7 +156,7 @@ class Regrader:
                     mark.points, text = mark.max_points, "This part earns full marks."
                 else:
                     mark.points, mark.max_points, text = 0, 0, "This part does not count."
-                changes[mark.part] = change("void", text, void.rule.reason)
+                changes[mark.part] = Change.of("void", text, void.rule.reason)
 
     def _void(self, at: int, rule: Void) -> _Applied[Void]:
         complain = self._file.complaint("void", at)

@@ -18,8 +18,10 @@ from qbank.grader.errors import InputError
 from qbank.results import kept_sheets, regrade_file
 from qbank.results.batch import AnyPath, Batch
 from qbank.results.collecting import collect
+from qbank.results.gradebooks import write_gradebooks
 from qbank.results.grading import mark_sheets
 from qbank.results.record import Results
+from qbank.results.spreadsheets import replaced_sheets, write_spreadsheets
 from qbank.templates import TEMPLATES
 from qbank.writers.phrases import counted
 
@@ -49,9 +51,6 @@ def write_results(
 
     `canvas` is a gradebook export to fill in. With `fresh`, earlier sheets are set aside.
     """
-    from qbank.results.gradebooks import write_gradebooks
-    from qbank.results.spreadsheets import replaced_sheets
-
     batch = results if isinstance(results, Batch) else results.batch
     out = batch.results_folder if folder is None else Path(folder)
     export = None if canvas is None else Path(canvas)
@@ -101,7 +100,6 @@ def write_results(
 def _write_tables_and_report(results: Results, folder: Path, to_mark: str, jobs: int) -> None:
     """Two halves that take about as long, with the libraries that each imports."""
     from qbank.parallel import forked_map
-    from qbank.results.spreadsheets import write_spreadsheets
 
     def write_report() -> None:
         from qbank.results.pages import report_html
@@ -128,7 +126,7 @@ def _copy_aside(out: Path, dropped: int) -> list[str]:
 
 
 def _next_steps(results: Results, to_mark: Path | None) -> list[str]:
-    notes, regrade = [], results.key_file.with_name(regrade_file.NAME)
+    notes, regrade = [], results.batch.key.file.with_name(regrade_file.NAME)
     if results.is_class and not os.path.lexists(regrade):
         try:
             create_file(regrade, (TEMPLATES / "results" / regrade.name).read_text("utf-8"))
@@ -137,15 +135,15 @@ def _next_steps(results: Results, to_mark: Path | None) -> list[str]:
             notes.append(str(error))
     if to_mark:
         notes.append(
-            f"To mark by hand: run `qgen mark {results.batch.exam_folder}`. Or fill in a copy of "
-            f"{to_mark}, and list it under mark_sheets in {regrade}."
+            f"To mark by hand: run `qgen mark {results.batch.key.exam_folder}`. "
+            f"Or fill in a copy of {to_mark}, and list it under mark_sheets in {regrade}."
         )
     return notes
 
 
 def _check_place(batch: Batch, out: Path, export: Path | None) -> None:
     place = out.resolve()
-    if place.is_relative_to((batch.exam_folder / "paper").resolve()):
+    if place.is_relative_to((batch.key.exam_folder / "paper").resolve()):
         raise InputError(f"{out} is in paper/, which is handed out: choose another --out")
     if any(place == path.resolve() for path in batch.paths):
         raise InputError(

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from qbank.document.paper import Paper
 from qbank.document.question import DATA_FOLDER, Question
-from qbank.files.disk import replace_file
+from qbank.files.disk import put_file
 from qbank.files.roster import file_stem
-from qbank.grader.errors import InputError
 
 
 def write_attachments(paper: Paper, folder: Path) -> None:
@@ -19,9 +18,5 @@ def write_attachments(paper: Paper, folder: Path) -> None:
 def save_files(questions: Iterable[Question], folder: Path) -> list[Path]:
     files = {folder / name: data for each in questions for name, data in each.files.items()}
     for path, data in files.items():
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{folder}: cannot be written ({error.strerror})") from error
-        replace_file(path, data)
+        put_file(path, data)
     return list(files)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from qbank.document.paper import Paper
 from qbank.document.question import Language
+from qbank.files.disk import put_file
 from qbank.writers.layouts import fill, new_environment
 
 SCRIPTS: dict[Language, str] = {"r": "answers.R", "python": "answers.py"}
@@ -24,6 +25,4 @@ def script(paper: Paper, language: Language) -> str:
 def write_scripts(paper: Paper, folder: Path) -> None:
     for language, name in SCRIPTS.items():
         if source := script(paper, language):
-            path = folder / "key" / "code" / name
-            path.parent.mkdir(exist_ok=True)
-            path.write_bytes(source.encode())
+            put_file(folder / "key" / "code" / name, source.encode())

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from qbank.files.disk import blaming
 from qbank.files.tables import read_tables
 from qbank.generators.shared.models.dataset_columns import MISSING, is_number, type_columns
 from qbank.grader.errors import InputError
@@ -39,15 +40,13 @@ def read_dataset(path: Path | str) -> "pd.DataFrame":
         raise InputError(f"{path}: the file is empty.")
     # A cover sheet with a single column of notes may come before the data.
     table = next((t for t in tables if any(any(row[1:]) for row in t.rows)), tables[0])
-    try:
+    with blaming(path):
         header, body = _split(table.rows)
         columns = {
             name: [row.cells.get(position, "") for row in body]
             for position, name in _column_names(header, body).items()
         }
         return pd.DataFrame(type_columns(columns, [row.line for row in body], table.separator))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
 
 
 def _split(table: list[list[str]]) -> tuple[_Row, list[_Row]]:

@@ -1,30 +1,20 @@
 """The layouts of answer sheets: from one table to what each person in it wrote.
 
-A layout is a function in `LAYOUTS`. It returns None for a table that is not its kind.
+A layout is a function that returns None for a table that is not its kind.
 """
 
-from collections.abc import Callable
-
 from qbank.files.headings import PartLabels, without_total
-from qbank.files.layouts.common import Reading, identity_columns, identity_of
+from qbank.files.layouts.common import Reading
 from qbank.files.layouts.long import long_with_header, long_without_header
 from qbank.files.layouts.mending import as_meant
 from qbank.files.layouts.wide import wide
 from qbank.files.tables import Table
 from qbank.grader.errors import InputError
 
-__all__ = ["Reading", "identity_columns", "identity_of", "read_entries"]
-
-LAYOUTS: tuple[Callable[[Table, PartLabels], Reading | None], ...] = (
-    long_with_header,
-    wide,
-    long_without_header,
-)
-
 
 def read_entries(table: Table, labels: PartLabels) -> Reading:
     table = as_meant(table._replace(rows=without_total(table.rows)))
-    for layout in LAYOUTS:
+    for layout in (long_with_header, wide, long_without_header):
         if (reading := layout(table, labels)) is not None:
             if not any(entry.answers or entry.conflicts for entry in reading.entries):
                 break

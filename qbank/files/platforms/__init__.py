@@ -1,13 +1,11 @@
 """The responses that a learning platform lets an instructor download."""
 
-from qbank.files.layouts import Reading
+from qbank.files.layouts.common import Reading
 from qbank.files.platforms import canvas, moodle
 from qbank.files.platforms.responses import Attempt, FindQuestion, entry_of
 from qbank.files.submissions import Note
 from qbank.files.tables import HEADER_SEARCH_ROWS, Table
 from qbank.grader.errors import InputError
-
-__all__ = ["FindQuestion", "read_download"]
 
 
 def read_download(table: Table, find: FindQuestion) -> Reading | None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from qbank.files.headings import Role, squeezed
-from qbank.files.layouts import identity_columns, identity_of
+from qbank.files.layouts.common import identity_columns, identity_of
 from qbank.files.platforms.responses import Attempt, FindQuestion, Response
 from qbank.grader.errors import InputError
 

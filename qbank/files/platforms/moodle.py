@@ -7,10 +7,9 @@ completion, the duration, the grade, and for each question its text, response an
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 
-from qbank.files.headings import Role, role_of, squeezed, tidy_label
-from qbank.files.layouts import identity_columns, identity_of
+from qbank.files.headings import Role, as_number, role_of, squeezed, tidy_label
+from qbank.files.layouts.common import identity_columns, identity_of
 from qbank.files.platforms.responses import (
     Attempt,
     FindQuestion,
@@ -116,14 +115,8 @@ def _may_be_the_key(
     if grade is None or re.search("[a-z]", header[columns[1]]):
         return other > question
     # Some scripts do not space their words. There, marks lost by a perfect class are the sign.
-    full = header[grade].rpartition("/")[2]
-    return any(_number(row[grade], _number(full)) < _number(full) for row in rows)
-
-
-def _number(text: str, default: float = 0) -> float:
-    with suppress(ValueError):
-        return float(text.replace(",", "."))
-    return default
+    full = as_number(header[grade].rpartition("/")[2]) or 0
+    return any(mark is not None and mark < full for mark in (as_number(r[grade]) for r in rows))
 
 
 def _is_perfect(attempt: Attempt, find: FindQuestion) -> bool:
