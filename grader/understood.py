@@ -1,4 +1,4 @@
-"""Show a student, in LaTeX, how their formula or arithmetic was read."""
+"""A typed formula in LaTeX: the key's answer, or how a student's was read."""
 
 import math
 import re
@@ -11,7 +11,10 @@ from qbank.grader.pasted import plain
 from qbank.grader.tree import Tree
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
-_GREEK = {"alpha", "beta", "gamma", "delta", "eta", "theta", "lambda", "mu", "sigma", "tau", "rho"}
+_GREEK = re.compile(
+    "alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|iota|kappa|[lL]ambda|mu|nu|[xX]i|[pP]i"
+    "|rho|[sS]igma|tau|upsilon|[pP]hi|chi|[pP]si|[oO]mega"
+)
 # Operands that stand inside braces or brackets of their own.
 _ENCLOSING = {
     "/": r"\frac{%s}{%s}",
@@ -40,12 +43,17 @@ def understood(expect: Expected, typed: str) -> list[str]:
         return [r"\left(" + r",\ ".join(entries) + r"\right)"]
     if not isinstance(expect, Number):
         return []
-    values = [_tex(float(f"{x:.10g}")) for x, _ in expect.read(typed)]
+    values = [_tex(x) for x, _ in expect.read(typed)]
     with suppress(Unreadable):
         sums = list(map(_tex, syntax.readings(syntax.normalise(plain(typed)))))
         if len(sums) == len(values):
             return [a if a == b else f"{a} = {b}" for a, b in zip(sums, values, strict=True)]
     return values
+
+
+def formula_tex(formula: Formula) -> str:
+    sides = syntax.normalise(formula.answer).split("=")
+    return " = ".join(_tex(syntax.readings(side, tuple(formula.variables))[0]) for side in sides)
 
 
 def _equation(tree: Tree) -> str:
@@ -61,24 +69,35 @@ def _tex(tree: Tree, level: int = _SUM) -> str:
 
 def _written(tree: Tree) -> tuple[str, int]:
     if isinstance(tree, str):
-        stem = tree.rstrip("0123456789")
-        index = f"_{{{tree[len(stem) :]}}}" * (stem != tree)
-        return ("\\" * (stem in _GREEK) + stem + index), _ATOM
+        return _variable(tree), _ATOM
     if not isinstance(tree, tuple):
         if tree in (math.e, math.pi):
             return "e" if tree == math.e else r"\pi", _ATOM
         if not -1e300 < tree < 1e300:
             raise Unreadable("this number is too large")
-        text = re.sub(r"e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", f"{float(tree):.15g}")
+        rounded = float(f"{float(tree):.10g}")
+        text = re.sub(r"e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", f"{rounded:.15g}")
         return text, _PRODUCT if " " in text else _ATOM
-    op, *operands = tree
-    if op in _ENCLOSING:
-        return _ENCLOSING[op] % tuple(map(_tex, operands)), _POWER
-    if op == "neg":
-        return f"-{_tex(operands[0], _PRODUCT)}", _SUM
-    left, right = operands
-    if op == "^":
-        return f"{{{_tex(left, _ATOM)}}}^{{{_tex(right)}}}", _POWER
-    if op == "*":
-        return rf"{_tex(left, _PRODUCT)} \cdot {_tex(right, _PRODUCT)}", _PRODUCT
-    return f"{_tex(left)} {op} {_tex(right, _PRODUCT)}", _SUM
+    match tree:
+        case ("+" | "-" as sign, left, right):
+            return f"{_tex(left)} {sign} {_tex(right, _PRODUCT)}", _SUM
+        case ("neg", operand):
+            return f"-{_tex(operand, _PRODUCT)}", _SUM
+        case ("*" | "/" as op, ("neg", left), right):
+            return _written(("neg", (op, left, right)))
+        case ("*", left, right):
+            factor = _tex(right, _PRODUCT)
+            times = r" \cdot " if factor[0].isdigit() or factor.startswith(r"\frac") else r"\,"
+            return _tex(left, _PRODUCT) + times + factor, _PRODUCT
+        case ("^", base, ("/", top, bottom)):
+            return f"{_tex(base, _ATOM)}^{{{_tex(top, _PRODUCT)}/{_tex(bottom, _POWER)}}}", _POWER
+        case ("^", base, exponent):
+            return f"{_tex(base, _ATOM)}^{{{_tex(exponent)}}}", _POWER
+    return _ENCLOSING[tree[0]] % tuple(map(_tex, tree[1:])), _ATOM if tree[0] == "abs" else _POWER
+
+
+def _variable(name: str) -> str:
+    stem, index = re.split(r"_|(?=\d+$)|$", name, maxsplit=1)
+    if len(stem) > 1:
+        stem = rf"\{stem}" if _GREEK.fullmatch(stem) else rf"\text{{{stem}}}"
+    return f"{stem}_{{{index.replace('_', ',')}}}" if index else stem

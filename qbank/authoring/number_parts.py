@@ -50,7 +50,10 @@ class NumberParts(Parts):
             precision = COUNT
         elif decimals is not None:
             precision = Precision("decimals", decimals)
-        value, number = self._computed(id, computed, precision, within, accept)
+        value, number = self._answer(id, as_computed(computed), "", precision, within)
+        if accept:
+            widen(number, accept)
+            self.working.record(number.name, number.value, number.bands[0])
         wrong: dict[str, Expected] = {}
         for name, slip in (mistakes or {}).items():
             if mistaken := self._wrong_number(as_computed(slip), number):

@@ -1,7 +1,7 @@
 """Find what would print broken in a user's wording, and the line that it came from."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
 from pathlib import Path
@@ -79,7 +79,7 @@ def proofread(entry: Entry, question: Question) -> dict[str, Figure]:
     images: dict[str, Figure] = {}
     if not (paths := _own_files(entry)):
         return images
-    for text in filter(None, _texts(question)):
+    for text in filter(None, [*question.paper_texts(), *question.key_texts()]):
         if flaw := first_flaw(text):
             raise _error(flaw, map(SettingsFile.read, paths))
         for name in set(markdown.figures_in(text)) - question.figures.keys():
@@ -96,15 +96,6 @@ def _own_files(entry: Entry) -> list[Path]:
     paths += [entry.source] if isinstance(entry.source, Path) else []
     paths += sorted(bank.glob("concepts/*.toml")) if entry.is_concept else []
     return paths
-
-
-def _texts(question: Question) -> Iterator[str]:
-    yield question.statement
-    for part in question.parts:
-        yield from (part.lead, part.prompt, part.hint, part.text.solution, *part.items)
-        yield from (text for options in part.options for text in options.values())
-        yield from (mistake.feedback for mistake in part.key.mistakes)
-        yield from (text for _, text in getattr(part.expect, "rubric", ()))
 
 
 def _image(name: str, text: str, paths: list[Path], root: Path) -> Figure:

@@ -158,15 +158,6 @@ class Quantities(Inputs):
         result.carried = carried
         return self._register(name, result, symbol), number
 
-    def _computed(
-        self, name: str, computed: float, precision: Precision, within: Limits, accept: Band | None
-    ) -> tuple[Value, Number]:
-        value, number = self._answer(name, as_computed(computed), "", precision, within)
-        if accept:
-            widen(number, accept)
-            self.working.record(number.name, number.value, number.bands[0])
-        return value, number
-
     def _fair_number(
         self, exact: float, routes: Sequence[Value], precision: Precision
     ) -> Number | None:

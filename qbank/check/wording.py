@@ -27,22 +27,8 @@ _SETS_ANSWER = re.compile(r"^answer (?:=|<-)", re.MULTILINE)
 _LEAST_FIGURES_OF_A_LEAK = 3
 
 
-def paper_texts(question: Question) -> Iterator[str]:
-    """Everything that a student sees."""
-    yield question.statement
-    for part in question.parts:
-        yield from (part.lead, part.prompt, *part.items)
-        yield from {text: None for options in part.options for text in options.values()}
-
-
-def key_texts(question: Question) -> Iterator[str]:
-    for part in question.parts:
-        yield from (part.hint, part.solution)
-        yield from (mistake.feedback for mistake in part.key.mistakes)
-
-
 def file_faults(question: Question) -> Iterator[str]:
-    paper = " ".join(paper_texts(question))
+    paper = " ".join(question.paper_texts())
     for name in question.files:
         if name not in paper:
             yield f"the file {name} is attached, but the question never names it"
@@ -57,14 +43,14 @@ def file_faults(question: Question) -> Iterator[str]:
 
 def text_faults(question: Question) -> Iterator[str]:
     yield from file_faults(question)
-    for text in (*paper_texts(question), *key_texts(question)):
+    for text in (*question.paper_texts(), *question.key_texts()):
         if found := _PYTHON.search(text := _CODE.sub("", text)):
             yield f"the text shows {text[max(0, found.start() - 20) : found.end() + 10]!r}"
 
 
 def printed_answers(question: Question) -> Iterator[str]:
     """The parts whose answer stands on the paper. That can be chance, unless it is frequent."""
-    printed = set(re.findall(r"\d+\.?\d*(?<!\.)", " ".join(paper_texts(question))))
+    printed = set(re.findall(r"\d+\.?\d*(?<!\.)", " ".join(question.paper_texts())))
     for part in question.parts:
         answer = part.key.expect.answer.lstrip("-")
         figures = len(answer.replace(".", "").strip("0"))
@@ -75,7 +61,7 @@ def printed_answers(question: Question) -> Iterator[str]:
 
 def markup_faults(question: Question) -> Iterator[str]:
     typesetter = Typesetter()
-    for text in (*paper_texts(question), *key_texts(question)):
+    for text in (*question.paper_texts(), *question.key_texts()):
         if raw := _RAW.search(_TYPESET.sub("", typesetter.block(_ESCAPED.sub("", text)))):
             yield f"raw markup {raw[0]!r} is left in {text[:50]!r}"
         for name in set(figures_in(text)) - question.figures.keys():

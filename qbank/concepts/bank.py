@@ -9,6 +9,7 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from qbank.catalogue import MODULES
+from qbank.catalogue.entry import CONCEPT_FORMS
 from qbank.files.edits import until_edited
 from qbank.files.settings import SettingsFile
 from qbank.grader.kinds.options import ROMAN
@@ -161,7 +162,7 @@ class _File(Struct, forbid_unknown_fields=True):
 
 @dataclass
 class Concepts:
-    """One module's items, by id."""
+    """One module's items, by id: a table for each of CONCEPT_FORMS, in that order."""
 
     twins: dict[str, Twins] = field(default_factory=dict)
     choices: dict[str, MultipleChoice] = field(default_factory=dict)
@@ -171,20 +172,14 @@ class Concepts:
 
     def of_kind(self, kind: str) -> Mapping[str, Item]:
         """The items behind the question `kind`-M."""
-        by_kind: dict[str, Mapping[str, Item]] = {
-            "statements": self.twins,
-            "choice": self.choices,
-            "passage": self.passages,
-            "explain": self.written,
-            "essay": self.essays,
-        }
-        return by_kind[kind]
+        items: Mapping[str, Item] = getattr(self, _TABLES[kind])
+        return items
 
     def items(self) -> Iterable[Item]:
-        return [item for table in _TABLES for item in getattr(self, table).values()]
+        return [item for kind in _TABLES for item in self.of_kind(kind).values()]
 
 
-_TABLES = [table.name for table in fields(Concepts)]
+_TABLES = dict(zip(CONCEPT_FORMS, (table.name for table in fields(Concepts)), strict=True))
 
 
 @until_edited
@@ -198,7 +193,7 @@ def load_concepts(module: int, template_folders: tuple[Path, ...]) -> Concepts:
     # Ours are read first, whatever their names, so that a user's item wins.
     for file in map(_read, sorted(paths.values(), key=lambda p: p.parents[1] != built_in)):
         if file.module == module:
-            for table in _TABLES:
+            for table in _TABLES.values():
                 getattr(concepts, table).update({item.id: item for item in getattr(file, table)})
     return concepts
 
@@ -207,7 +202,7 @@ def load_concepts(module: int, template_folders: tuple[Path, ...]) -> Concepts:
 def _read(path: Path) -> _File:
     source = SettingsFile.read(path)
     file = source.parse(_File)
-    for table in _TABLES:
+    for table in _TABLES.values():
         ids = [item.id for item in getattr(file, table)]
         for at, id in enumerate(ids):
             if id in ids[:at]:

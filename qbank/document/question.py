@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -139,6 +139,19 @@ class Question:
         *first, last = self.document.isl
         where = f"sections {', '.join(first)} and {last}" if first else f"section {last}"
         return f"See An Introduction to Statistical Learning, 2nd edition, {where}."
+
+    def paper_texts(self) -> Iterator[str]:
+        """Everything that a student sees."""
+        yield self.statement
+        for part in self.parts:
+            yield from (part.lead, part.prompt, *part.items)
+            yield from {text: None for options in part.options for text in options.values()}
+
+    def key_texts(self) -> Iterator[str]:
+        for part in self.parts:
+            yield from (part.hint, part.solution)
+            yield from (mistake.feedback for mistake in part.key.mistakes)
+            yield from (text for _, text in getattr(part.expect, "rubric", ()))
 
     @cached_property
     def variant(self) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from qbank.document.markdown import escape
-from qbank.document.maths_answer import formula_tex
 from qbank.document.question import Part
 from qbank.grader import kinds
 from qbank.grader.kinds.options import ROMAN, Options, is_lettered
+from qbank.grader.understood import formula_tex
 
 Shape: TypeAlias = Literal[
     "one",  # tick one of `options`

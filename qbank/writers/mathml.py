@@ -4,7 +4,7 @@ from functools import lru_cache
 from html import escape
 
 from qbank.document.maths_numbers import with_stand_ins
-from qbank.document.maths_parse import MathError, parse
+from qbank.document.maths_parse import parse
 from qbank.document.maths_tree import (
     COMBINING,
     Accent,
@@ -22,8 +22,6 @@ from qbank.document.maths_tree import (
     spaced,
     styled,
 )
-
-__all__ = ["MathError", "to_mathml"]
 
 _TIGHT = 'lspace="0" rspace="0"'
 

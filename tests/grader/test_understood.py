@@ -26,8 +26,8 @@ EQUATION = expect_of(lambda q: q.ask_formula("f", x1 - x2, PLANE, equation=True)
         (NUMBER, "4,810", ["4810", "4.81"]),
         (NUMBER, "p = 2e-7", [r"2 \cdot 10^{-7}"]),
         (VECTOR, "1/2; -", [r"\left(\frac{1}{2} = 0.5,\ ?\right)"]),
-        (FORMULA, "1/2x1", [r"\frac{1}{2} \cdot x_{1}", r"\frac{1}{2 \cdot x_{1}}"]),
-        (FORMULA, "1-(x1+x2)^2", [r"1 - {\left(x_{1} + x_{2}\right)}^{2}"]),
+        (FORMULA, "1/2x1", [r"\frac{1}{2}\,x_{1}", r"\frac{1}{2\,x_{1}}"]),
+        (FORMULA, "1-(x1+x2)^2", [r"1 - \left(x_{1} + x_{2}\right)^{2}"]),
         (EQUATION, "x2 = ln x1", [r"x_{2} = \ln\left(x_{1}\right)"]),
     ],
 )

@@ -60,9 +60,9 @@ class AdditiveFit:
         effects = [self.effect(at, x) for at, x in enumerate(np.asarray(X, float).T)]
         return np.asarray(self.intercept + np.sum(effects, axis=0))
 
-    def grid(self, column: int, points: int = 80) -> Floats:
+    def grid(self, column: int) -> Floats:
         """Values that span a numeric predictor's training range."""
-        return np.asarray(np.linspace(self.X[:, column].min(), self.X[:, column].max(), points))
+        return np.asarray(np.linspace(self.X[:, column].min(), self.X[:, column].max(), 80))
 
 
 def fit_additive(

@@ -26,10 +26,7 @@ def effect_shape(fit: AdditiveFit, column: int) -> str | None:
 
 
 def draw_partial_effects(
-    panels: Sequence[Any],
-    fit: AdditiveFit,
-    marks: Mapping[int, Sequence[float]] | None = None,
-    decimals: int = 1,
+    panels: Sequence[Any], fit: AdditiveFit, marks: Mapping[int, Sequence[float]]
 ) -> None:
     """A panel for each term on a common scale, with two standard errors either side.
 
@@ -46,8 +43,8 @@ def draw_partial_effects(
         else:
             axes.fill_between(x, effect - margin, effect + margin, color="0.85", linewidth=0)
             axes.plot(x, effect)
-        if marks and column in marks:
-            _mark(axes, fit, column, marks[column], decimals)
+        if column in marks:
+            _mark(axes, fit, column, marks[column])
         axes.set_xlabel(fit.names[column])
         axes.set_title(f"$f_{{{column + 1}}}$")
     low, high = np.array([axes.get_ylim() for axes in panels]).T
@@ -57,7 +54,7 @@ def draw_partial_effects(
     panels[0].set_ylabel("Partial effect")
 
 
-def _mark(axes: Any, fit: AdditiveFit, column: int, x: Sequence[float], decimals: int) -> None:
+def _mark(axes: Any, fit: AdditiveFit, column: int, x: Sequence[float]) -> None:
     effects = fit.effect(column, x)
     scatter(axes, x, effects, markersize=3.5)
     if fit.terms[column].kind != "factor":
@@ -66,7 +63,7 @@ def _mark(axes: Any, fit: AdditiveFit, column: int, x: Sequence[float], decimals
         axes.margins(x=0.17)  # on the axis, a label's minus sign would look like a tick
     look = {"textcoords": "offset points", "fontsize": 9, "bbox": BACKING | {"alpha": 1}}
     for at, effect in zip(x, effects, strict=True):
-        label = fixed(effect, decimals).replace("-", "−")
+        label = fixed(effect, 1).replace("-", "−")
         axes.annotate(label, (at, effect), **_label_place(fit, column, at), **look)
 
 

@@ -62,7 +62,7 @@ class Reading:
         self.withheld: set[CellName] = set()  # what later parts ask for
         self.facts: dict[str, Value] = {}
         self._known: dict[CellName, Value] = {}
-        self.letter = "t" if self.table.model == "lm" else "z"
+        self.letter = self.table.letter
         self.slopes = [term for term in self.table.terms if term != INTERCEPT]
         self.has_intercept = INTERCEPT in self.table.terms
         self.k = q.printed("coefficient_count", len(self.table.terms), "k")

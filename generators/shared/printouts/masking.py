@@ -47,8 +47,7 @@ def kind_of(cell: CellName) -> str:
 def cell_label(table: Summary, cell: CellName) -> str:
     if isinstance(cell, str):
         return cell
-    letter = "t" if table.model == "lm" else "z"
-    return f"{letter if cell[0] == 'statistic' else cell[0]}:{cell[1]}"
+    return f"{table.letter if cell[0] == 'statistic' else cell[0]}:{cell[1]}"
 
 
 def _maskable(source: Source) -> list[CellName]:

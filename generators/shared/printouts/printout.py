@@ -1,7 +1,7 @@
 """A printout whose numbers can be looked up, and masked, by name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import ClassVar, Literal
@@ -68,6 +68,10 @@ class Summary(Printout, ABC):
     model: Literal["lm", "glm"]
     terms: tuple[str, ...]
 
+    @property
+    def letter(self) -> str:
+        return "t" if self.model == "lm" else "z"
+
     def name(self, term: str) -> str:
         return term
 
@@ -94,13 +98,3 @@ class Comparison(Printout, ABC):
 
     @abstractmethod
     def render(self, masks: Masks | None = None) -> str: ...
-
-
-def column_cells(
-    column: str, rows: Iterable[str], texts: Iterable[str], values: Iterable[float]
-) -> dict[CellName, Cell]:
-    """The cells of one column of a table."""
-    return {
-        (column, row): Cell(text, float(value))
-        for row, text, value in zip(rows, texts, values, strict=True)
-    }

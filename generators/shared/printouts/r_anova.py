@@ -54,7 +54,7 @@ class Anova(Comparison):
             for number, formula in enumerate(self.formulas, start=1)
         ]
         p_values = [math.nan, self["p"].value]
-        table = lay_out_tests(("1", "2"), columns, p_values, stars=not masks, legend=True)
+        table = lay_out_tests(("1", "2"), columns, p_values, stars=not masks)
         return "\n".join([self.title, "", *models, table])
 
 

@@ -44,7 +44,6 @@ def lay_out_tests(
     p_values: Sequence[float],
     *,
     stars: bool,
-    legend: bool,
 ) -> str:
     """A table of tests, with stars and their legend if any row earns a mark."""
     marks = [significance_stars(p_value) for p_value in p_values]
@@ -52,4 +51,4 @@ def lay_out_tests(
     if not (stars and width):
         return lay_out_matrix(row_names, columns)
     table = lay_out_matrix(row_names, [*columns, ("", [mark.ljust(width) for mark in marks])])
-    return f"{table}\n{LEGEND}" if legend else table
+    return f"{table}\n{LEGEND}"

@@ -7,7 +7,7 @@ Logistic only: "null_deviance", "null_df", "deviance", "aic", "iterations".
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -22,13 +22,13 @@ from qbank.generators.shared.models.fits import (
     partial_f_test,
     wald_tests,
 )
-from qbank.generators.shared.models.r_syntax import Node, deparse_call, parse_formula
+from qbank.generators.shared.models.r_syntax import Node, deparse_call
 from qbank.generators.shared.printouts.printout import (
+    COLUMNS,
     Cell,
     CellName,
     Masks,
     Summary,
-    column_cells,
 )
 from qbank.generators.shared.printouts.r_layout import lay_out_tests, lay_out_vector
 from qbank.generators.shared.printouts.r_numbers import (
@@ -52,54 +52,42 @@ _Shown = Mapping[CellName, str]
 class RSummary(Summary):
     software = "R"
 
-    formula: Node | None
+    formula: Node | None = None
     n_dropped: int = 0
 
     def render(
         self,
         masks: Masks | None = None,
         *,
-        call: bool = True,
         residuals: bool = True,
         withheld: Collection[CellName] = (),
-        legend: bool = True,
-        data_name: str = "data",
     ) -> str:
         """The printout, without blank lines around it. Stars hint at a masked p-value."""
         shown = self._shown(masks)
         stars = not any(cell[0] == "p" for cell in masks or ())
         blocks = [
-            self._call(data_name) if call else "",
+            self._call(),
             self._residuals(shown) if residuals else "",
-            "Coefficients:\n" + self.coefficient_table(masks, stars=stars, legend=legend),
+            "Coefficients:\n" + self.coefficient_table(masks, stars=stars),
             self._lm_footer(shown) if self.model == "lm" else self._glm_footer(shown),
         ]
         return "\n\n".join(filter(None, blocks))
 
-    def coefficient_table(
-        self, masks: Masks | None = None, *, stars: bool = False, legend: bool = True
-    ) -> str:
-        """The table of coefficients alone."""
+    def coefficient_table(self, masks: Masks | None = None, *, stars: bool = False) -> str:
         shown = self._shown(masks)
-        letter = "t" if self.model == "lm" else "z"
-        headings = {
-            "estimate": "Estimate",
-            "se": "Std. Error",
-            "statistic": f"{letter} value",
-            "p": f"Pr(>|{letter}|)",
-        }
+        headings = "Estimate", "Std. Error", f"{self.letter} value", f"Pr(>|{self.letter}|)"
         columns = [
             (heading, [shown[column, term] for term in self.terms])
-            for column, heading in headings.items()
+            for column, heading in zip(COLUMNS, headings, strict=True)
         ]
         p_values = [self["p", term].value for term in self.terms]
-        return lay_out_tests(self.terms, columns, p_values, stars=stars, legend=legend)
+        return lay_out_tests(self.terms, columns, p_values, stars=stars)
 
-    def _call(self, data_name: str) -> str:
+    def _call(self) -> str:
         if self.formula is None:
             return ""
         family = ['family = "binomial"'] if self.model == "glm" else []
-        return "Call:\n" + deparse_call(self.model, self.formula, *family, f"data = {data_name}")
+        return "Call:\n" + deparse_call(self.model, self.formula, *family, "data = data")
 
     def _residuals(self, shown: _Shown) -> str:
         names = [name[1] for name in shown if name[0] == "residual"]
@@ -164,7 +152,6 @@ def lm_summary_from(
     df: int,
     rse: float | None = None,
     r2: float | None = None,
-    formula: str | None = None,
 ) -> RSummary:
     """A printout from published numbers. Lines that do not follow from them are left out."""
     coefficients = _given_coefficients(estimates, errors, df)
@@ -176,7 +163,7 @@ def lm_summary_from(
         if not 0 <= r2 < 1:
             raise InputError(f"R-squared must be at least 0 and below 1, not {r2}.")
         cells |= _overall_fit_cells(r2, partial_f_test(1, df + slopes, 1 - r2, df))
-    return RSummary(cells, "lm", tuple(coefficients), parse_formula(formula) if formula else None)
+    return RSummary(cells, "lm", tuple(coefficients))
 
 
 def glm_summary_from(
@@ -186,7 +173,6 @@ def glm_summary_from(
     null_deviance: float,
     null_df: int,
     deviance: float,
-    formula: str | None = None,
 ) -> RSummary:
     """A printout from the published numbers of a logistic regression on ungrouped data."""
     coefficients = _given_coefficients(estimates, errors, None)
@@ -194,7 +180,7 @@ def glm_summary_from(
     aic = deviance + 2 * len(coefficients)
     cells = _coefficient_cells(coefficients)
     cells |= _deviance_cells(null_deviance, null_df, deviance, df, aic)
-    return RSummary(cells, "glm", tuple(coefficients), parse_formula(formula) if formula else None)
+    return RSummary(cells, "glm", tuple(coefficients))
 
 
 def _given_coefficients(
@@ -222,10 +208,10 @@ def _coefficient_cells(coefficients: Mapping[str, Coefficient]) -> _Cells:
     shared = format_numbers([round(value, decimals) for value in estimates + errors], _DIGITS)
     tests = format_numbers([round(value, _DIGITS - 1) for value in statistics], _DIGITS)
     return (
-        column_cells("estimate", coefficients, shared[: len(estimates)], estimates)
-        | column_cells("se", coefficients, shared[len(estimates) :], errors)
-        | column_cells("statistic", coefficients, tests, statistics)
-        | column_cells("p", coefficients, format_p_values(p_values, _DIGITS - 1), p_values)
+        _column("estimate", coefficients, shared[: len(estimates)], estimates)
+        | _column("se", coefficients, shared[len(estimates) :], errors)
+        | _column("statistic", coefficients, tests, statistics)
+        | _column("p", coefficients, format_p_values(p_values, _DIGITS - 1), p_values)
     )
 
 
@@ -239,7 +225,7 @@ def _residual_cells(fit: LmFit | GlmFit) -> _Cells:
         if fit.df > MOST_RESIDUALS_LISTED or isinstance(fit, GlmFit)
         else values
     )
-    return column_cells("residual", names, format_numbers(zapped, _DIGITS), values)
+    return _column("residual", names, format_numbers(zapped, _DIGITS), values)
 
 
 def _error_cells(rse: float, df: int) -> _Cells:
@@ -272,3 +258,8 @@ def _deviance_cells(
 
 def _count(value: int) -> Cell:
     return Cell(str(value), value)
+
+
+def _column(name: str, rows: Iterable[str], texts: list[str], values: Iterable[float]) -> _Cells:
+    cells = zip(rows, texts, values, strict=True)
+    return {(name, row): Cell(text, float(value)) for row, text, value in cells}

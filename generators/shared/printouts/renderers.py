@@ -9,7 +9,7 @@ from qbank.generators.shared.models.fits import GlmFit, LmFit
 from qbank.generators.shared.models.patsy_names import coefficient_names, in_python
 from qbank.generators.shared.models.penalised import Array, LassoCV
 from qbank.generators.shared.models.r_syntax import Node, deparse
-from qbank.generators.shared.printouts import python_tables, r_glmnet, r_prcomp, r_regsubsets
+from qbank.generators.shared.printouts import python_tables, r_tables
 from qbank.generators.shared.printouts.printout import Comparison, Summary
 from qbank.generators.shared.printouts.python_summary import python_summary
 
@@ -37,12 +37,12 @@ _RENDERERS = {
         comparison=lambda table: table,
         expression=deparse,
         term_names=lambda design: {term: term for term in design.columns},
-        lasso_cv=r_glmnet.cv_session,
-        coefficients=r_glmnet.print_coefficients,
-        subsets=r_regsubsets.print_models,
-        fit_components=r_prcomp.fit_components,
-        component_sizes=r_prcomp.summary_printout,
-        loadings=r_prcomp.loadings_printout,
+        lasso_cv=r_tables.lasso_cv,
+        coefficients=r_tables.coefficients,
+        subsets=r_tables.subsets,
+        fit_components=r_tables.fit_components,
+        component_sizes=r_tables.component_sizes,
+        loadings=r_tables.loadings,
     ),
     "python": Renderer(
         summary=python_summary,

@@ -26,7 +26,8 @@ from qbank.writers.platforms.package import Package
 from qbank.writers.platforms.whole_menus import additive_form, shared_out
 from qbank.writers.platforms.wording import PlatformTypesetter, render_xml
 
-_FINEST = Decimal("0.0001")  # Canvas rounds what is typed to this
+_MOST_DECIMALS = 4  # Canvas rounds what is typed to this many
+_FINEST = Decimal(10) ** -_MOST_DECIMALS
 
 
 @dataclass(frozen=True)
@@ -114,17 +115,12 @@ def _form(part: Part) -> Form:
         menus = list(map(_numbered, form.fields))
         return replace(form, fields=menus, instruction=SCORING_RULES["proportional"])
     form = additive_form(part)
-    answers = [field.answer for field in form.fields if isinstance(field, NumberField)]
-    # Trailing zeros count: Canvas would round a neighbour of 0.00680 onto it.
-    steps = [Decimal(1).scaleb(int(answer.as_tuple().exponent)) for answer in answers]
-    # So does a right answer just below a power of ten, as 0.00994 is for 0.0100.
-    steps += [
-        Decimal(1).scaleb(-number.precision.places(edge))
+    # By the edges of what is right: 0.00994 is right for 0.0100, and has a decimal more.
+    if any(
+        number.precision.places(edge) > _MOST_DECIMALS
         for number in key.expect.numbers()
-        for edge in number.ranges()[0][:2]
-        if number.value
-    ]
-    if answers and min(steps) < _FINEST:
+        for edge in (number.ranges()[0][:2] if number.value else [0])
+    ):
         return by_hand(key, "a key with more than four decimals is marked by hand")
     form = replace(form, fields=list(map(_only_right_ranges, form.fields)))
     changes = list(form.changes)

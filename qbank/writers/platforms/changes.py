@@ -5,15 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from qbank.document.question import Question
 from qbank.grader.key import Mistake, PartKey, part_label
-from qbank.grader.working import Working
+from qbank.grader.marking import key_working
 from qbank.writers.platforms.fields import Form
 
 Change = tuple[str, int, int]  # what, the question's number, the part's index
 
 
 def changes_in(number: int, question: Question, forms: Sequence[Form]) -> Iterator[Change]:
-    answers = {n.name: n.value for part in question.key.parts for n in part.expect.numbers()}
-    working = Working(question.key.values, answers)
+    working = key_working(question.key)
     for index, (part, form) in enumerate(zip(question.key.parts, forms, strict=True)):
         changes = list(form.changes)
         if form.fields and any(map(working.inputs, part.expect.formulas())):

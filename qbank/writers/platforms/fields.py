@@ -1,7 +1,7 @@
 """Our kinds of answer, as the few fields that every learning platform can mark."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import permutations, product
 from typing import NamedTuple, TypeAlias
@@ -61,7 +61,7 @@ class Form:
 
     fields: Sequence[Field]
     instruction: str
-    changes: Sequence[str] = field(default_factory=tuple)
+    changes: Sequence[str] = ()
     credits: Sequence[float] = ()  # in place of shares: what 0, 1, 2, ... wrong fields earn
 
     @property

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lxml import etree
 
+from qbank.files.disk import put_file
 from qbank.files.publishing import scratch_folder
 
 
@@ -16,8 +17,7 @@ class Package:
         self.pieces, self.target = scratch_folder(folder) / name, folder / "key" / f"{name}.zip"
 
     def add(self, name: str, data: bytes) -> None:
-        (self.pieces / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.pieces / name).write_bytes(data)
+        put_file(self.pieces / name, data)
 
     def add_images(self, images: Mapping[str, bytes]) -> list[str]:
         """Returns their paths in the package."""

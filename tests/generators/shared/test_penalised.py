@@ -4,7 +4,7 @@ from sklearn.linear_model import Lasso, Ridge, lasso_path
 from sklearn.preprocessing import scale
 
 from qbank.generators.shared.models.penalised import Samples, cv_lasso, draw_folds, lasso, ridge
-from qbank.generators.shared.printouts.r_glmnet import print_coefficients, print_cv
+from qbank.generators.shared.printouts.r_tables import coefficients, lasso_cv
 from support.r import needs_r, run_r
 
 
@@ -63,7 +63,7 @@ def test_cross_validation_and_printouts_are_those_of_glmnet():
         assert fit.lambdas == pytest.approx(true["grid"])
         assert fit.error == pytest.approx(true["error"], rel=1e-5)
         assert fit.standard_error == pytest.approx(true["se"], rel=1e-5)
-        assert print_cv(fit).splitlines() == true["summary"]
+        assert lasso_cv(fit)[0].splitlines()[1:] == true["summary"]
         both = {"min": fit.coefficients[fit.best], "1se": fit.coefficients[fit.one_se]}
-        printed = print_coefficients(names, {name: b.round(3) for name, b in both.items()})
+        printed = coefficients(names, {name: b.round(3) for name, b in both.items()})
         assert printed.splitlines() == true["coefficients"]

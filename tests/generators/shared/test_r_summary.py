@@ -69,9 +69,9 @@ def test_a_misspelt_mask_is_not_ignored():
         printout("plain").render({("estimate", "Area"): "?"})
 
 
-def test_blocks_can_be_left_out():
-    text = printout("logistic").render(call=False, residuals=False, legend=False)
-    assert text.startswith("Coefficients:") and "***" in text and "Signif" not in text
+def test_the_residuals_can_be_left_out():
+    text = printout("logistic").render(residuals=False)
+    assert "Coefficients:" in text and "Residuals:" not in text
 
 
 def test_published_linear_model():

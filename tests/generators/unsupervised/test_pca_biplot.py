@@ -6,7 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 from sklearn.decomposition import PCA
 
-from qbank.generators.shared.printouts.r_prcomp import loadings_printout, summary_printout
+from qbank.generators.shared.printouts import r_tables
 from qbank.generators.unsupervised.pca import fit_pca
 from qbank.grader.errors import InputError
 from support.questions import answers, drawn, many
@@ -98,7 +98,10 @@ def test_printouts_are_those_of_r():
     tables = [question.inputs["data"] for question in many("pca-biplot", 20)]
     for data, lines in zip(tables, run_r(script, tables), strict=True):
         pca = fit_pca(data, "abcde")
-        printed = summary_printout(pca.variances), loadings_printout(pca.names, pca.loadings)
+        printed = (
+            r_tables.component_sizes(pca.variances),
+            r_tables.loadings(pca.names, pca.loadings),
+        )
         assert [line for line in "\n".join(printed).splitlines() if line[0] != ">"] == lines
 
 

@@ -4,9 +4,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from qbank.document.maths_parse import MathError
 from qbank.document.maths_text import to_text
 from qbank.grader.errors import InputError
-from qbank.writers.mathml import MathError, to_mathml
+from qbank.writers.mathml import to_mathml
 
 SPECIMEN = Path(__file__).with_name("specimen.txt").read_text(encoding="utf-8").splitlines()
 

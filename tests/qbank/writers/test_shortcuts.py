@@ -3,7 +3,6 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from qbank.check.wording import key_texts, paper_texts
 from qbank.document import markdown
 from qbank.writers import mathml, typst_markup
 from qbank.writers.pages import Typesetter
@@ -14,7 +13,7 @@ MARKUP = [*"0127.)-+*_$|`>#&;\\ \n\r\te", "$$", "\n\n", "```", "\n|-|\n", "![a 1
 
 def catalogue_texts():
     for question in (drawn(entry.id) for entry in CATALOGUE):
-        yield from (*paper_texts(question), *key_texts(question))
+        yield from (*question.paper_texts(), *question.key_texts())
 
 
 def test_formulas_with_stand_in_numbers_equal_those_converted_whole():

@@ -11,9 +11,9 @@ import typst
 from pypdf import PdfReader
 
 from qbank.document.markdown import escape, to_plain
-from qbank.document.maths_answer import formula_tex
 from qbank.document.maths_parse import MathError, parse
 from qbank.grader.kinds import Choice, Formula
+from qbank.grader.understood import formula_tex
 from qbank.templates import TEMPLATES
 from qbank.writers.fields import shown_answer
 from qbank.writers.pages import Typesetter
@@ -126,7 +126,7 @@ def test_a_long_formula_stays_on_the_page(form):
         ("-x1*(theta - 2) = 0", r"-x_{1}\,\left(\theta - 2\right) = 0"),
         ("x1 - (theta + 1)", r"x_{1} - \left(\theta + 1\right)"),
         ("(1 - x1)^(1/3)*2", r"\left(1 - x_{1}\right)^{1/3} \cdot 2"),
-        ("5*ln(theta)", r"5\,\operatorname{ln}\left(\theta\right)"),
+        ("5*ln(theta)", r"5\,\ln\left(\theta\right)"),
     ],
 )
 def test_formula_answers(typed, tex):
