@@ -64,7 +64,7 @@ def forest(q: Draft, split: Split, candidates: int) -> Forest:
         for weights in counts:
             tree.fit(rows[:n], split.y, weights, check_input=False)
             predictions.append(tree.predict(rows, check_input=False))
-            importance.append(tree.tree_.compute_feature_importances())
+            importance.append(tree.feature_importances_)
     fitted, predicted = np.split(np.array(predictions), [n], axis=1)
     return Forest(
         test=_expected_error(predicted, split.y_test),

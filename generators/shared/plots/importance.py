@@ -10,8 +10,14 @@ from qbank.generators.shared.models.tree_fitting import BaggedTree
 
 def importances(forest: Sequence[BaggedTree], names: Sequence[str]) -> dict[str, int]:
     """As whole percentages of the largest."""
-    falls = sum(t.estimator.tree_.compute_feature_importances(normalize=False) for t in forest)
+    falls = sum(t.estimator.feature_importances_ * _whole_fall(t.estimator.tree_) for t in forest)
     return dict(zip(names, np.round(100 * falls / np.max(falls)).astype(int).tolist(), strict=True))
+
+
+def _whole_fall(tree: Any) -> Any:
+    """scikit-learn gives a tree's importances as shares of this."""
+    sums = tree.impurity * tree.weighted_n_node_samples
+    return sums[0] - sums[tree.children_left < 0].sum()
 
 
 def draw_importances(axes: Any, bars: Mapping[str, int], impurity: str) -> None:
