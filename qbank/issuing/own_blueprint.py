@@ -13,7 +13,7 @@ from qbank.grader.errors import InputError
 
 BLUEPRINT = "key/exam.toml"
 _AS_WRITTEN = "key/.exam.toml"  # which still describes the exam once the other is edited
-_SIGNS_OF_A_SITTING = ("results", "scans", "key/regrade.toml")
+_SIGNS_OF_A_SITTING = ("results", "scans", "key/marks", "key/regrade.toml")
 
 
 def is_own(exam: Exam, folder: Path) -> bool:

@@ -9,6 +9,7 @@ from qbank.files.tables import write_csv
 from qbank.results import write_results
 from qbank.results.batch import read_batch
 from support.classes import Course, code, read_csv, variants
+from support.cli import qgen, refusal
 from support.desk import Marker, graded
 from support.scans import scan_in
 
@@ -151,3 +152,13 @@ def test_a_download_for_numbered_variants_is_marked_at_the_desk(tmp_path):
     results = write_results(read_batch(course.folder, []), feedback=False).results
     assert [(s.points, s.is_final) for s in results.students] == [(3, True)]
     assert not results.problems
+
+
+def test_an_exam_that_was_typed_in_counts_as_sat(tmp_path):
+    exam = ["exam", "--format", "html", "--jobs", 1, "--out", tmp_path]
+    qgen(*exam, "--only", "confusion-metrics")
+    ann = Marker(tmp_path)
+    ann.act(ann.forms("/sheet?student=7")[0], text="0.5")
+    assert "has been sat" in refusal(
+        *exam, "--blueprint", tmp_path / "key/exam.toml", "--redraw", 1
+    )
