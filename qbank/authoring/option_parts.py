@@ -6,9 +6,7 @@ from typing import Any, TypeAlias, Unpack
 from qbank.authoring.errors import AuthoringError
 from qbank.authoring.options import Listing, Wording, letter_options, list_options
 from qbank.authoring.parts import Answer, Marks, Parts
-from qbank.authoring.quantities import (
-    variable,
-)
+from qbank.authoring.quantities import variable
 from qbank.authoring.value import Operand, constant
 from qbank.grader import kinds
 from qbank.grader.errors import Undefined

@@ -7,10 +7,7 @@ from typing import Any, TypedDict
 from qbank.authoring.effort import Effort
 from qbank.authoring.errors import AuthoringError, OtherTasks
 from qbank.authoring.options import Listing, Wording
-from qbank.authoring.quantities import (
-    Quantities,
-    are_confusable,
-)
+from qbank.authoring.quantities import Quantities, are_confusable
 from qbank.authoring.value import Value
 from qbank.document.question import Language, TaskList
 from qbank.grader import kinds

@@ -9,15 +9,7 @@ from qbank.desk.workload import Answer, Workload
 from qbank.grader.errors import InputError
 from qbank.grader.kinds import Written
 from qbank.grader.marking import Mark, mark_paper
-from qbank.results.mark_log import (
-    Action,
-    AnyAction,
-    Marked,
-    Named,
-    Typed,
-    Undone,
-    decode_log,
-)
+from qbank.results.mark_log import Action, AnyAction, Marked, Named, Typed, Undone, decode_log
 from qbank.results.opinions import as_hand_mark, points_of
 
 _LONGEST = {"student": 200, "reading": 400, "text": 400, "comment": 5000, "id": 64, "screen": 1000}

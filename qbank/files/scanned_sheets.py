@@ -20,11 +20,6 @@ class ScannedSheet(NamedTuple):
     readings: dict[str, Reading]  # by label, without the parts on a missing page
     doubt: str  # why it may be somebody else's
 
-    @property
-    def missing_pages(self) -> list[int]:
-        found = {page.page for page in self.pages}
-        return [number for number in range(1, self.pages[0].pages + 1) if number not in found]
-
     def for_grading(self, labels: Sequence[str], source: str) -> Sheet:
         sheet = Sheet(self.student, {}, source, owner=self.owner, doubt=self.doubt)
         sheet.origin = "dry-run" if self.pages[0].is_key else "scan"
@@ -124,7 +119,7 @@ def _problems(sheet: ScannedSheet) -> Iterator[Problem]:
             message = f"page {page.page} of this sheet is also in {first[page.page].place}"
             yield Problem("repeated-page", sheet.student, page.place, message)
     found = sheet.pages[0]
-    for number in sheet.missing_pages:
+    for number in sorted(set(range(1, found.pages + 1)) - first.keys()):
         message = f"is page {found.page} of {found.pages}, but page {number} was not found"
         yield Problem("missing-page", sheet.student, found.place, message)
     if sheet.doubt:

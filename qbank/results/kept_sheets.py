@@ -5,7 +5,7 @@ Marks are never stored. Each run marks all sheets anew, so a change of rules rea
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -91,9 +91,9 @@ def merged(kept: KeptSheets, batch: Batch) -> tuple[KeptSheets, Submissions]:
     """What to keep from now on, and what was read. A student's latest typed sheet counts."""
     # Scans are read anew as a whole: a person may since have told us whose a page is.
     moved = _scanned_elsewhere(kept, batch)
-    given = _Given([*batch.paths, *moved])
+    is_given = _within([*batch.paths, *moved])
     kept = replace(
-        kept, sheets=[s for s in kept.sheets if s.origin == "typed" or not given.hold(s.source)]
+        kept, sheets=[s for s in kept.sheets if s.origin == "typed" or not is_given(s.source)]
     )
     earlier = {_slot(sheet): sheet for sheet in kept.sheets}
     # Empty rows in a copy of the class's table say nothing against a sheet that came before.
@@ -101,9 +101,9 @@ def merged(kept: KeptSheets, batch: Batch) -> tuple[KeptSheets, Submissions]:
     if earlier:  # a dry run has everybody's name on it
         new = [sheet for sheet in new if sheet.origin != "dry-run"]
     students = {sheet.student for sheet in new if sheet.origin == "typed"}
-    problems = [p for p in kept.problems if p.student not in students and not given.hold(p.source)]
+    problems = [p for p in kept.problems if p.student not in students and not is_given(p.source)]
     problems += [p for p in batch.read.problems if p.kind != "absent-student"]
-    unclaimed = [s for s in kept.unclaimed if not given.hold(s.source)] + batch.read.unclaimed
+    unclaimed = [s for s in kept.unclaimed if not is_given(s.source)] + batch.read.unclaimed
     sheets, replaced = dict(earlier), list(kept.replaced)
     for sheet in new:
         old = earlier.get(_slot(sheet))
@@ -113,7 +113,7 @@ def merged(kept: KeptSheets, batch: Batch) -> tuple[KeptSheets, Submissions]:
             problems.append(Problem("replaced-sheet", sheet.student, sheet.source, message))
         sheets[_slot(sheet)] = sheet
     for old in kept.sheets:
-        if old.student not in students and not old.is_blank and given.hold(old.source):
+        if old.student not in students and not old.is_blank and is_given(old.source):
             sheets[_slot(old)], problem = _left_behind(old, new)
             problems.append(problem)
     stored = KeptSheets(
@@ -163,16 +163,11 @@ def _left_behind(old: Sheet, new: list[Sheet]) -> tuple[Sheet, Problem]:
     return old, Problem("kept-sheet", old.student, old.source, message)
 
 
-class _Given:
-    """The files and folders of this run."""
-
-    def __init__(self, paths: list[Path]) -> None:
-        places = [_absolute(str(path)) for path in paths]
-        self._places = set(places)
-        self._starts = tuple(place + gap for place in places for gap in (os.sep, ", line ", " ["))
-
-    def hold(self, source: str) -> bool:
-        return source in self._places or source.startswith(self._starts)
+def _within(paths: list[Path]) -> Callable[[str], bool]:
+    """Tells whether a source is one of these files and folders, or a place in one."""
+    places = {_absolute(str(path)) for path in paths}
+    starts = tuple(place + gap for place in places for gap in (os.sep, ", line ", " ["))
+    return lambda source: source in places or source.startswith(starts)
 
 
 def _absolute(source: str) -> str:

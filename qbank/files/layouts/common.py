@@ -4,14 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from qbank.files.headings import (
-    PartLabels,
-    Role,
-    find_columns,
-    role_of,
-    squeezed,
-    tidy_label,
-)
+from qbank.files.headings import PartLabels, Role, find_columns, role_of, squeezed, tidy_label
 from qbank.files.submissions import Entry, Identity, Note
 from qbank.files.tables import HEADER_SEARCH_ROWS, Table, cell_at
 

@@ -4,13 +4,7 @@ import re
 from collections.abc import Sequence
 from operator import itemgetter
 
-from qbank.files.headings import (
-    PartLabels,
-    find_columns,
-    role_of,
-    squeezed,
-    tidy_label,
-)
+from qbank.files.headings import PartLabels, find_columns, role_of, squeezed, tidy_label
 from qbank.files.layouts.common import (
     IDENTITY_ROLES,
     Reading,

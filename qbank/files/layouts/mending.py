@@ -2,10 +2,7 @@
 
 import re
 
-from qbank.files.headings import (
-    find_columns,
-    tidy_label,
-)
+from qbank.files.headings import find_columns, tidy_label
 from qbank.files.tables import HEADER_SEARCH_ROWS, Table, cell_at, parse_table
 
 _LABELLED_LINE = re.compile(

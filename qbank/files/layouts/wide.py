@@ -2,12 +2,7 @@
 
 import re
 
-from qbank.files.headings import (
-    PartLabels,
-    role_of,
-    squeezed,
-    tidy_label,
-)
+from qbank.files.headings import PartLabels, role_of, squeezed, tidy_label
 from qbank.files.layouts.common import (
     Reading,
     best_label_column,

@@ -10,13 +10,7 @@ from collections.abc import Mapping, Sequence
 
 from qbank.files.headings import Role, as_number, role_of, squeezed, tidy_label
 from qbank.files.layouts.common import identity_columns, identity_of
-from qbank.files.platforms.responses import (
-    Attempt,
-    FindQuestion,
-    Response,
-    entry_of,
-    identify,
-)
+from qbank.files.platforms.responses import Attempt, FindQuestion, Response, entry_of, identify
 from qbank.grader.errors import InputError, Unreadable
 from qbank.grader.key import part_label
 from qbank.grader.kinds import Formula, Written
