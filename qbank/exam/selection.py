@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import zip_longest
 
 import numpy as np
 
 from qbank.catalogue import MODULES, Catalogue, Entry, parse_modules
-from qbank.catalogue.entry import WRITTEN_FORMS
+from qbank.catalogue.turns import ON_REQUEST, in_turns, usual_count
 from qbank.exam.blueprint import MAX_POINTS, MAX_QUESTIONS, Names, Section
 from qbank.exam.budget import Budget
 from qbank.exam.scope import Scope
@@ -41,9 +40,7 @@ def pool_of(section: Section, catalogue: Catalogue, scope: Scope) -> list[Entry]
     except InputError as error:
         raise Unmet(str(error), "modules") from None
     kinds = words(section.kind)
-    # Written answers need a marker, and data tasks a computer, so they come only when asked for.
-    unasked = () if kinds else (*WRITTEN_FORMS, "data")
-    entries = named or [entry for entry in catalogue if entry.kind not in unasked]
+    entries = named or [entry for entry in catalogue if kinds or entry.kind not in ON_REQUEST]
     pool = [
         entry
         for entry in entries
@@ -84,7 +81,7 @@ def select(
             raise Unmet("points is not points_each times a number of questions", "points")
         count, points = round(wanted), None
     if not (points or minutes):
-        count = count or max(4, min(2 * len(modules), 10), len(modules))
+        count = count or usual_count(len(modules))
         chosen = _queue(pool, rng, used, caps, count)[:count]
         if len(chosen) < count and (section.count or section.points or not chosen):
             raise Unmet(f"only {len(chosen)} such questions fit: {_EXHAUSTED}", "count")
@@ -110,31 +107,10 @@ def _queue(
     rounds: int,
     cheapness: float = 0,
 ) -> list[Entry]:
-    """Questions in order of preference: modules take turns, and repeats come last."""
-    ranks = {
-        entry.id: rng.random() + cheapness * entry.points
-        for entry in sorted(pool, key=lambda entry: entry.id)
-    }
-    modules = [int(module) for module in rng.permutation(sorted({e.module for e in pool}))]
-    first_round, repeats = [], []
-    for module in modules:
-        entries = [entry for entry in pool if entry.module == module]
-        turns = [
-            (nth, ranks[entry.id], entry)
-            for entry in entries
-            for nth in range(used[entry.id], min(caps[entry.id], used[entry.id] + rounds))
-        ]
-        turns.sort(key=lambda turn: turn[:2])
-        fresh = [entry for nth, _, entry in turns if nth == 0]
-        if not cheapness:
-            # A module with one question should have a calculation.
-            opener = [entry for entry in fresh if not entry.is_concept][:1]
-            fresh = opener + [entry for entry in fresh if entry not in opener]
-        later = [entry for nth, _, entry in turns if nth]
-        first_round.append(fresh or later[:1])
-        repeats.append(later if fresh else later[1:])
-    rows = [*zip_longest(*first_round), *zip_longest(*repeats)]
-    return [entry for row in rows for entry in row if entry]
+    def occurrences(entry: Entry) -> range:
+        return range(used[entry.id], min(caps[entry.id], used[entry.id] + rounds))
+
+    return in_turns(pool, rng, occurrences, (lambda e: cheapness * e.points) if cheapness else None)
 
 
 def _filled(

@@ -21,6 +21,10 @@ class Card(Struct, frozen=True, omit_defaults=True):
     isl: tuple[str, ...] = ()
 
     @property
+    def is_concept(self) -> bool:
+        return self.id != self.generator
+
+    @property
     def subject(self) -> str:
         """What it is about, in a few words."""
         return self.topics[0].replace("-", " ").capitalize() if self.topics else self.title

@@ -2,15 +2,14 @@
 
 import lzma
 import random
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import cycle
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from qbank.catalogue.entry import WRITTEN_FORMS
+from qbank.catalogue.turns import ON_REQUEST, in_turns, usual_count
 from qbank.grader.errors import InputError
 from qbank.practice.deck import Card
 from qbank.practice.source import Drawn, Headings, MockPaper, Preset, Wanted
@@ -66,6 +65,9 @@ class Stock:
     def add(self, name: str, pack: bytes) -> None:
         self._packs[name] = msgspec.msgpack.decode(pack, type=dict[str, bytes])
 
+    def lacking(self, packs: Iterable[str]) -> list[str]:
+        return [name for name in dict.fromkeys(packs) if name not in self._packs]
+
     def texts(self) -> Mapping[str, str]:
         return self._texts
 
@@ -101,49 +103,35 @@ class Stock:
         return msgspec.msgpack.decode(lzma.decompress(papers[serial % len(papers)]), type=MockPaper)
 
     def _paper_on(self, modules: Sequence[int], count: int | None) -> MockPaper:
-        """Modules take turns. No variant comes twice, and no concept is asked twice."""
+        """In an exam's order of choice. No variant comes twice, and no concept is asked twice."""
         if absent := set(modules) - {card.module for card in self.cards.values()}:
             raise InputError(f"This site has no questions on module {min(absent)}.")
         if count is not None and not 1 <= count <= _MOST_QUESTIONS:
             raise InputError(f"The number of questions must be 1 to {_MOST_QUESTIONS}.")
         self._require(*map(module_pack, modules))
-        size = count or max(4, min(2 * len(modules), 10), len(modules))
+        size = count or usual_count(len(modules))
+        own = (c for c in self.cards.values() if c.module in modules and c.kind not in ON_REQUEST)
+        pool = list({card.generator: card for card in own}.values())
         chosen: list[tuple[Card, Variant]] = []
-        turns = [self._questions_on(module, chosen) for module in modules]
-        self.rng.shuffle(turns)
-        spent = 0
-        for turn in cycle(turns):
-            if len(chosen) == size or spent == len(turns):
-                break
-            question = next(turn, None)
-            spent = 0 if question else spent + 1
-            chosen += [question] if question else []
+        spent = set()
+        for card in in_turns(pool, self.rng, lambda _: range(size)):
+            if len(chosen) < size and card not in spent:
+                if variant := self._fitting(card, chosen):
+                    chosen.append((card, variant))
+                else:
+                    spent.add(card)
         if len(chosen) < (count or 1):
             raise InputError(f"This site has only {len(chosen)} such questions: ask for fewer.")
         chosen.sort(key=lambda question: question[0].module)
         points = sum(variant.points for _, variant in chosen)
         return MockPaper("", "", points, Headings("", {}), [v.drawn for _, v in chosen])
 
-    def _questions_on(
-        self, module: int, chosen: Sequence[tuple[Card, Variant]]
-    ) -> Iterator[tuple[Card, Variant]]:
-        """Those that fit with what has been `chosen` by then: a calculation first, repeats last."""
-        unasked = (*WRITTEN_FORMS, "data")
-        own = (c for c in self.cards.values() if c.module == module and c.kind not in unasked)
-        cards = list({card.generator: card for card in own}.values())
-        self.rng.shuffle(cards)
-        opener = next((card for card in cards if not card.topics), None)
-        cards.sort(key=lambda card: card is not opener)
-        while cards:
-            card = cards.pop(0)
-            asked = {variant.drawn.variant for _, variant in chosen}
-            # Calculations may share a topic with each other, but not with a concept item.
-            taken = {t for other, v in chosen if card.topics or other.topics for t in v.topics}
-            for variant in self._shuffled(card):
-                if variant.drawn.variant not in asked and taken.isdisjoint(variant.topics):
-                    cards.append(card)
-                    yield card, variant
-                    break
+    def _fitting(self, card: Card, chosen: Sequence[tuple[Card, Variant]]) -> Variant | None:
+        asked = {variant.drawn.variant for _, variant in chosen}
+        # Calculations may share a topic with each other, but not with a concept item.
+        taken = {t for other, v in chosen if card.is_concept or other.is_concept for t in v.topics}
+        fresh = (v for v in self._shuffled(card) if v.drawn.variant not in asked)
+        return next((variant for variant in fresh if taken.isdisjoint(variant.topics)), None)
 
     def _shuffled(self, card: Card) -> list[Variant]:
         self._require(name := module_pack(card.module))
@@ -151,7 +139,7 @@ class Stock:
         return self.rng.sample(variants, len(variants))
 
     def _require(self, *names: str) -> None:
-        missing = [name for name in names if name not in self._packs]
+        missing = self.lacking(names)
         for name in missing:
             if name in self.out_of_reach:
                 raise InputError(self.out_of_reach[name])
