@@ -24,7 +24,6 @@ from qbank.practice.source import Drawn, Headings, MockPaper, Preset, Wanted
 from qbank.templates import TEMPLATES
 
 _TRIES_FOR_A_NEW_VARIANT = 60
-# Stories, template tags, and LaTeX's commands would match searches that they are not about.
 
 
 class LiveSource:

@@ -9,11 +9,11 @@ import msgspec
 
 from qbank.grader.errors import InputError
 from qbank.practice.exercise import Exercise, Missing, read_work
+from qbank.practice.frozen import thaw
 from qbank.practice.source import Headings, MockPaper
 from qbank.practice.tutor import Tutor
 
 MAX_MINUTES = 24 * 60
-MINUTES_PER_POINT = 3  # what a point of a calculation is estimated to take
 
 
 @dataclass
@@ -84,9 +84,11 @@ def finish_overdue(tutor: Tutor) -> None:
 def start_mock(tutor: Tutor, paper: MockPaper, minutes: int | None = None, extra: int = 0) -> int:
     """`extra` time is in per cent."""
     if minutes is None:
-        minutes = minutes_in(paper.duration) or math.ceil(MINUTES_PER_POINT * paper.points)
+        estimates = (thaw(drawn.frozen).minutes for drawn in paper.questions)
+        minutes = minutes_in(paper.duration) or math.ceil(round(sum(estimates), 2))
         minutes = min(minutes, MAX_MINUTES)
-    _require_allowed(minutes := math.ceil(minutes * (100 + extra) / 100))
+    _require_allowed(minutes)
+    minutes = min(math.ceil(minutes * (100 + extra) / 100), MAX_MINUTES)
     now = tutor.clock()
     with tutor.database.writing() as db:
         row = (

@@ -4,7 +4,7 @@ import re
 import shutil
 import textwrap
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from string import ascii_lowercase
 
@@ -12,9 +12,10 @@ import click
 
 from qbank.catalogue import MODULES
 from qbank.document.markdown import figures_in, to_plain
+from qbank.document.maths_text import to_text
 from qbank.document.question import DATA_FOLDER
 from qbank.files.disk import replace_file
-from qbank.grader.errors import InputError
+from qbank.grader.errors import InputError, Unreadable
 from qbank.grader.kinds import Written
 from qbank.grader.marking import Mark
 from qbank.practice import checking, progress, wording
@@ -106,7 +107,7 @@ class _Sitting:
     def _marked(self, at: int) -> None:
         prompt = "Answer"
         while True:
-            typed = self._answer(at, prompt)
+            typed = self._confirmed(at, self._answer(at, prompt))
             tried = self.exercise.work[at].points is not None
             if typed == "??" or (tried and not typed):
                 return self._solution(at)
@@ -124,6 +125,17 @@ class _Sitting:
                 return None
             if mark.verdict != "unreadable":
                 prompt = "Try again, or Enter for the solution"
+
+    def _confirmed(self, at: int, typed: str) -> str:
+        """No formula or sum counts before the student has seen how it is read."""
+        with suppress(Unreadable):
+            while readings := checking.readings(self.question.parts[at].expect, typed):
+                _wrapped(f"Read as {', or as '.join(map(to_text, readings))}")
+                is_free = self.exercise.work[at].points is not None
+                if is_free or not (other := self._answer(at, "Enter to check it, or type another")):
+                    break
+                typed = other
+        return typed
 
     def _answer(self, at: int, prompt: str) -> str:
         while (typed := _ask(prompt)) == "?":

@@ -130,3 +130,13 @@ def test_an_impossible_paper_is_explained(client, form, message):
 def test_durations():
     durations = ("4 hours", "1.5 h", "2 hours 30 minutes", "see the notice")
     assert list(map(minutes_in, durations)) == [240, 90, 150, 0]
+
+
+def test_a_paper_has_the_time_that_its_parts_take(client):
+    client.post("mock", modules=["4"], questions="6")
+    with client.tutor.database.reading() as db:
+        mock = Mock.load(db, 1)
+        parts = [part for exercise in mock.exercises() for part in exercise.question.key.parts]
+    minutes = (mock.deadline - mock.started) / 60
+    assert -0.01 < minutes - sum(part.minutes for part in parts) < 1
+    assert minutes != 3 * mock.points

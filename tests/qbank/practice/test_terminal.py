@@ -20,8 +20,9 @@ def test_the_loop_at_the_prompt(tmp_path, bank):
     database = Database(tmp_path)
     n = stored(database, 1).question.key.values["n"]
     seventh = right_answers(database, 1)[1]
-    output = sit(tmp_path, bank, "own", "?", f"3*{n}", "", "", seventh, "a")
-    expected = ["THE HINT", "✗ Not right", "THE FEEDBACK", "THE FIRST STEP", "Step 1 of 2"]
+    output = sit(tmp_path, bank, "own", "?", "1/2+3", f"3*{n}", "", "", "", seventh, "a")
+    expected = ["THE HINT", "Read as 1/2 + 3 = 3.5", f"= {3 * n:.0f}"]
+    expected += ["✗ Not right", "THE FEEDBACK", "THE FIRST STEP", "Step 1 of 2"]
     expected += ["Answer: ", "✓ Correct", "1 of 2 points", "Extra practice", "Today: 1 question"]
     places = [output.index(text) for text in expected]
     assert places == sorted(places)
