@@ -52,5 +52,9 @@ def command(
     click.echo(f"Wrote {out}: {held}, {built.size / 1e6:.1f} MB.")
     for path in built.moved:
         click.echo(f"Your edited {path.name} is now {path}.")
+    if not built.is_compiled:
+        click.echo(
+            "A first visit starts sooner if you build with --runtime and Node.js 20 or later."
+        )
     click.echo("It holds the answers and solutions: leave out questions that an exam will use.")
     click.echo(f'Upload the folder, or try it with: python -m http.server -b 127.0.0.1 -d "{out}"')

@@ -40,16 +40,9 @@ def _work(tutor: Tutor, source: LiveSource, stop: threading.Event) -> None:
 
 
 def draw_ahead(tutor: Tutor, source: LiveSource) -> None:
-    """Draw what is likely to follow the latest question."""
     with tutor.database.reading() as db:
         earlier = practised(db)
-        waiting = tutor.queue(db, tutor.chosen_cards(db))
-    if not earlier or not (current := tutor.cards.get(earlier[0]["card"])):
-        return
-    others = [card for card in waiting if card.id != current.id]
-    # Once this one is answered, it may be another module's turn.
-    elsewhere = [card for card in others if card.module != current.module]
-    for card in (*elsewhere[:1], *others[:1], current):
+    for card in tutor.likely_next() if earlier else ():
         if not card.topics:
             with suppress(InputError):
                 source.prepare([card], [], earlier[0]["id"], {row["variant"] for row in earlier})

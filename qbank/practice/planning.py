@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from datetime import date, datetime, time
+from datetime import date
 from typing import NamedTuple
 
 from qbank.practice.deck import Card
-from qbank.practice.schedule import Memories, reviews_within
+from qbank.practice.schedule import Memories, day_around, midnight, reviews_within
 
-_DAY = 86_400
 _SHARE_FOR_NEW = 0.8  # of the days that are left; the last ones are for reviews alone
 
 
@@ -25,13 +24,13 @@ def plan(cards: Sequence[Card], memories: Memories, exam: date | None, now: floa
     if exam is None or exam <= today:
         return None
     days = (exam - today).days
-    began, ends = (datetime.combine(day, time()).timestamp() for day in (today, exam))
+    (began, tonight), ends = day_around(now), midnight(exam)
     unseen = [card for card in cards if card.id not in memories]
     seen = [(card, memories[card.id]) for card in cards if card.id in memories]
     met_today = sum(memory.first >= began for _, memory in seen)
     days_for_new = max(1, int(_SHARE_FOR_NEW * days))
     new = max(0, math.ceil((len(unseen) + met_today) / days_for_new) - met_today)
-    due = [card for card, memory in seen if memory.due < began + _DAY]
+    due = [card for card, memory in seen if memory.due < tonight]
 
     for_new = sum(card.minutes for card in unseen)
     visits = 1 + sum(max(1, reviews_within(days - n)) for n in range(days_for_new)) / days_for_new

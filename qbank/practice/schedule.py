@@ -4,11 +4,12 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 from zlib import crc32
 
 import fsrs
+import msgspec
 
 from qbank.practice import settings
 from qbank.practice.deck import Card
@@ -36,6 +37,7 @@ _SCHEDULER = fsrs.Scheduler(
     maximum_interval=60,
     enable_fuzzing=False,
 )
+_read_state = msgspec.json.Decoder(fsrs.Card).decode  # several times as quick as its `from_json`
 
 
 class Memory(NamedTuple):
@@ -47,8 +49,8 @@ class Memory(NamedTuple):
 
     def is_due(self, now: float) -> bool:
         """A wait of days ends with the start of its last one."""
-        due, last, today = map(date.fromtimestamp, (self.due, self.last, now))
-        return self.due <= now or last < due == today
+        began, ends = day_around(now)
+        return self.due <= now or (self.last < began and self.due < ends)
 
     def mastery(self, now: float) -> float:
         """The last score, times the chance of remembering it in a week."""
@@ -59,26 +61,37 @@ class Memory(NamedTuple):
 Memories: TypeAlias = Mapping[str, Memory]
 
 
+@lru_cache(1)
+def day_around(now: float) -> tuple[float, float]:
+    """Its midnights. A browser is slow to convert local times, so not once for every card."""
+    today = date.fromtimestamp(now)
+    return midnight(today), midnight(today + timedelta(1))
+
+
+def midnight(day: date) -> float:
+    return datetime.combine(day, time()).timestamp()
+
+
 def load_memories(db: sqlite3.Connection, only: Iterable[str] | None = None) -> Memories:
     query = "SELECT card, fsrs, score, first FROM memories LEFT JOIN reviews USING (card)"
     ids = list(only or ())
     where = "" if only is None else f" WHERE card IN ({', '.join('?' * len(ids))})"
     exam = settings.load(db).exam
-    deadline = datetime.combine(exam, time()).timestamp() if exam else 0
+    deadline = midnight(exam) if exam else 0
     rows = db.execute(query + where, ids)
     try:
-        return {row["card"]: _memory(row, deadline) for row in rows}
-    except (ValueError, KeyError, TypeError) as error:
+        return {card: _memory(state, score, first, deadline) for card, state, score, first in rows}
+    except (ValueError, TypeError) as error:
         raise sqlite3.DataError("a schedule cannot be read") from error
 
 
-def _memory(row: sqlite3.Row, exam: float) -> Memory:
-    state = fsrs.Card.from_json(row["fsrs"])
+def _memory(stored: str, score: float, first: float | None, exam: float) -> Memory:
+    state = _read_state(stored)
     last, due = (state.last_review or state.due).timestamp(), state.due.timestamp()
-    first = row["first"] or last
+    first = first or last
     if first == last < exam:
         due = min(due, (last + exam) / 2)  # what was seen only once is reviewed in time
-    return Memory(state, row["score"], first, last, due)
+    return Memory(state, score, first, last, due)
 
 
 def review(
@@ -96,7 +109,7 @@ def review(
             (before,) = db.execute("SELECT before FROM reviews WHERE card = ?", [card]).fetchone()
             now = memory.last
     moment = datetime.fromtimestamp(now, UTC)
-    state = fsrs.Card.from_json(before) if before else fsrs.Card(card_id=0)
+    state = _read_state(before) if before else fsrs.Card(card_id=0)
     state, _ = _SCHEDULER.review_card(state, rating, moment)
     if rating == fsrs.Rating.Again:
         state.due = moment + _RETRY
@@ -151,7 +164,6 @@ def queue(
         if now - memory.last < _RETRY.total_seconds():
             return 3, memory.last
         # An exam's plan counts on what falls due later today.
-        is_today = date.fromtimestamp(memory.due) == date.fromtimestamp(now)
-        return 2, not is_today, memory.mastery(now)
+        return 2, memory.due >= day_around(now)[1], memory.mastery(now)
 
     return sorted(cards, key=urgency)

@@ -4,7 +4,6 @@ import logging
 import sqlite3
 import time
 from collections.abc import Callable, Collection, Sequence
-from datetime import date
 
 from qbank.grader.errors import InputError
 from qbank.practice import planning, schedule, settings
@@ -31,7 +30,7 @@ class Tutor:
     def named(self, names: Collection[str]) -> list[Card]:
         """The cards with these ids, and those of the generators with these ids."""
         wanted = set(names)
-        return [card for card in self.cards.values() if {card.id, card.generator} & wanted]
+        return [c for c in self.cards.values() if c.id in wanted or c.generator in wanted]
 
     def course(self, db: sqlite3.Connection) -> list[Card]:
         """All that is to be learnt. A data task needs R or Python, so it must be asked for."""
@@ -39,6 +38,7 @@ class Tutor:
             return self.named(self.only)
         modules = settings.load(db).modules
         cards = [card for card in self.cards.values() if card.kind != "data"]
+        cards = cards or list(self.cards.values())  # a site of data tasks alone
         # A history may come from a site or a bank that had other modules.
         return [card for card in cards if card.module in modules] or cards
 
@@ -90,19 +90,30 @@ class Tutor:
             _skipped_with(self.cards[row["card"]]): row["id"]
             for row in reversed(practised(db))
             if row["status"] == "skipped" and row["card"] in self.cards
-            if date.fromtimestamp(row["created"]) == date.fromtimestamp(now)
+            if row["created"] >= schedule.day_around(now)[0]
         }
         plan = planning.plan(cards, memories, settings.load(db).exam, now)
         ordered = schedule.queue(cards, memories, now, new_first=bool(plan and plan.new))
         return sorted(ordered, key=lambda card: skipped.get(_skipped_with(card), 0))
 
+    def likely_next(self) -> list[Card]:
+        """What may follow the latest question, so that it can be made ready meanwhile."""
+        with self.database.reading() as db:
+            earlier, waiting = practised(db), self.queue(db, self.chosen_cards(db))
+        if not earlier or not (current := self.cards.get(earlier[0]["card"])):
+            return []
+        others = [card for card in waiting if card.id != current.id]
+        # Once this one is answered, it may be another module's turn.
+        elsewhere = [card for card in others if card.module != current.module]
+        return [*elsewhere[:1], *others[:1], current]
+
     def _draw(self, wanted: Sequence[Card]) -> Drawn:
         siblings = self.named([wanted[0].generator])
         with self.database.reading() as db:
             memories = schedule.load_memories(db, [sibling.id for sibling in siblings])
-            earlier, chosen = practised(db), set(self.chosen_cards(db))
+            earlier, chosen = practised(db), {card.id for card in self.chosen_cards(db)}
         others = schedule.queue(siblings, memories, self.clock(), wanted[0].id not in memories)
-        others.sort(key=lambda card: card not in chosen)
+        others.sort(key=lambda card: card.id not in chosen)
         serial, seen = earlier[0]["id"] if earlier else 0, [row["variant"] for row in earlier]
         return self.source.draw(wanted, others, serial, seen)
 

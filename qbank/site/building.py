@@ -17,7 +17,7 @@ from qbank.catalogue.modules import MODULES
 from qbank.files.publishing import publish, published_names, staging_folder
 from qbank.grader.errors import InputError
 from qbank.practice.app import SCRIPTS
-from qbank.site import bundle, icons, runtime
+from qbank.site import bundle, compiling, icons, runtime
 from qbank.site.stock import module_pack, preset_pack
 from qbank.site.stocking import Order, Progress, draw_stock
 
@@ -32,6 +32,7 @@ class Built(NamedTuple):
     presets: list[str]
     size: int  # bytes
     moved: list[Path]  # files that the user had edited: where they are now
+    is_compiled: bool
 
 
 def build_site(
@@ -51,6 +52,7 @@ def build_site(
         pages = bundle.site_pages(Catalogue(order.bank).template_folders)
         contents, packs = draw_stock(order, jobs, progress)
         python = bundle.python_files(contents, pages, wheel)
+        python |= (compiled := compiling.compiled(python, local))
 
         (staging / "files").mkdir()
         files = {"python": _stage(staging, "python", bundle.archive(python), gzipped=True)}
@@ -78,7 +80,9 @@ def build_site(
         written = publish(staging, out, RECORD)
     size = sum(path.stat().st_size for path in written.files)
     generators = len({card.generator for card in contents.cards})
-    return Built(generators, len(modules), list(contents.presets), size, written.moved)
+    return Built(
+        generators, len(modules), list(contents.presets), size, written.moved, bool(compiled)
+    )
 
 
 def _refuse_to_replace_others(out: Path) -> None:

@@ -10,7 +10,7 @@ from qbank.practice.database import FILE_NAME, Database, DatabaseError
 from qbank.practice.merging import merge, without_path
 from qbank.practice.tutor import Tutor
 from qbank.practice.views import page_environment
-from qbank.site.stock import NotLoaded, Stock
+from qbank.site.stock import NotLoaded, Stock, module_pack
 
 CONTENTS = "qgen-site/contents"
 PAGES = "qgen-site/pages"
@@ -37,6 +37,11 @@ class Engine:
     def absorb(self, path: str) -> None:
         """Add a history that could not be stored to the one that another tab has stored since."""
         merge(Database(self.home), Path(path).read_bytes(), "This tab's history")
+
+    def look_ahead(self) -> str:
+        """The packs that the next question may need."""
+        likely = Tutor(self.database, self.stock).likely_next() if self.database else []
+        return json.dumps(self.stock.lacking(module_pack(card.module) for card in likely))
 
     def handle(self, request: str, out_of_reach: str = "{}") -> str:
         self.stock.out_of_reach, self.needs = json.loads(out_of_reach), "[]"

@@ -1,57 +1,81 @@
-"""The browser's `sitecustomize`: compile each module once, and keep the code for the next visit.
+"""The browser's `sitecustomize`: compile only what is used, once, and keep it for the next visit.
 
-Compiling is most of the time to start. The site cannot come compiled, since the Python that builds
-it is seldom the browser's.
+Compiling is most of the time to start. Only Pyodide can do it beforehand (see compiling.py), since
+the Python that builds a site is seldom the browser's.
 """
 
 import gc
 import marshal
 import sys
 from importlib import machinery
-from types import CodeType
+from types import ModuleType
 from zipimport import zipimporter
 
-KEPT = "/tmp/compiled"
+_SHIPPED = f"{__file__}.compiled"
+KEPT = "/tmp/compiled"  # by this browser
+# Imported but seldom used, and with much behind them: each runs when it is first asked for a name.
+_SELDOM_USED = {
+    *("asyncio.sslproto", "csv", "ipaddress", "latex2mathml", "locale"),
+    *("msgspec.inspect", "qbank.catalogue", "ssl", "urllib.request"),
+}
 
-try:
-    with open(KEPT, "rb") as kept:  # noqa: PTH123 (pathlib would be compiled before this helps)
-        _compiled: dict[str, bytes] = marshal.load(kept)
-except (OSError, EOFError, ValueError):
-    _compiled = {}
-_saved = len(_compiled)
+
+def _read(path: str) -> dict[str, bytes]:
+    try:
+        with open(path, "rb") as file:  # noqa: PTH123 (pathlib is not compiled yet)
+            return dict(marshal.loads(file.read()))
+    except (OSError, EOFError, ValueError):
+        return {}
+
+
+_shipped = _read(_SHIPPED)
+compiled = _read(KEPT)
+_saved = len(compiled)
 
 
 def save() -> bool:
     """Says whether there was anything new."""
     global _saved
-    if _saved == len(_compiled):
+    if _saved == len(compiled):
         return False
     with open(KEPT, "wb") as kept:  # noqa: PTH123
-        marshal.dump(_compiled, kept)
-    _saved = len(_compiled)
+        marshal.dump(compiled, kept)
+    _saved = len(compiled)
     return True
 
 
-def _code(path: str, loader: zipimporter | machinery.SourceFileLoader) -> CodeType:
-    if path not in _compiled:
-        _compiled[path] = marshal.dumps(compile(loader.get_data(path), path, "exec"))
-    code: CodeType = marshal.loads(_compiled[path])
-    return code
+def _run(loader: zipimporter | machinery.SourceFileLoader, module: ModuleType) -> None:
+    def run() -> None:
+        path = loader.get_filename(module.__name__)
+        if not (code := _shipped.get(path) or compiled.get(path)):
+            source = loader.get_data(path)
+            code = compiled[path] = marshal.dumps(compile(source, path, "exec", optimize=2))
+        exec(marshal.loads(code), vars(module))
+
+    def run_for(name: str) -> object:
+        if name == "__path__":  # every import asks for it, and a package has it already
+            raise AttributeError(name)
+        del vars(module)["__getattr__"]
+        run()
+        return getattr(module, name)
+
+    if module.__name__ in _SELDOM_USED:
+        vars(module)["__getattr__"] = run_for
+    else:
+        run()
 
 
 class _Zipped(zipimporter):
+    exec_module = _run
+
     def get_filename(self, fullname: str) -> str:
         """The library's own compiles the module to find this out."""
         ending = "/__init__.py" if self.is_package(fullname) else ".py"
         return f"{self.archive}/{self.prefix}{fullname.rpartition('.')[2]}{ending}"
 
-    def get_code(self, fullname: str) -> CodeType:
-        return _code(self.get_filename(fullname), self)
-
 
 class _Loose(machinery.SourceFileLoader):
-    def get_code(self, fullname: str) -> CodeType:
-        return _code(self.path, self)
+    exec_module = _run
 
 
 if sys.platform == "emscripten":

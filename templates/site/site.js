@@ -25,7 +25,7 @@ const transport = (() => {
     if (!(await opensOffline)) return;
     const packs = Object.entries(SITE.packs);
     const left = packs.filter(([name]) => !kept.includes(name)).reduce((sum, [, pack]) => sum + pack.size, 0);
-    const labels = packs.filter(([name]) => kept.includes(name)).map(([, pack]) => pack.label);
+    const labels = kept.map((name) => SITE.packs[name].label);
     const listed = labels.join(", ").replaceAll(", module ", ", ").replace(/^module (\d+, \d)/, "modules $1");
     const [text, button] = byId("offline").children;
     text.textContent = !left ? "Everything works offline." : listed ? `Works offline: ${listed}.` : "A module works offline once you have begun it.";
@@ -65,6 +65,7 @@ const transport = (() => {
 
   byId("offline").querySelector("button").onclick = () => worker.postMessage(["keepAll"]);
   byId("outdated").querySelector("button").onclick = () => location.reload();
+  document.addEventListener("page", () => worker.postMessage(["workAhead"]));
   addEventListener("beforeunload", (event) => byId("unstored").hidden || event.preventDefault());
 
   return (text) => {

@@ -4,6 +4,13 @@ const BLOCK = 16384;
 const settled = (request) => new Promise((done, fail) => Object.assign(request, { onsuccess: () => done(request.result), onerror: () => fail(request.error) }));
 const committed = (transaction) => new Promise((done, fail) => Object.assign(transaction, { oncomplete: done, onabort: () => fail(transaction.error) }));
 
+function begins(bytes, start) {
+  const [these, those] = [bytes, start].map(({ buffer }) => new Int32Array(buffer));
+  let at = 0;
+  while (at < those.length && these[at] === those[at]) at++;
+  return at === those.length;
+}
+
 class Storage {
   #connection;
 
@@ -49,7 +56,7 @@ class Storage {
 
 // Keeps the file that Python works on equal to the stored one.
 class History {
-  #saved = new Uint8Array(); // the stored file, as of #revision
+  #saved = []; // the stored blocks, as of #revision
   #revision;
   isStored = true;
 
@@ -68,12 +75,12 @@ class History {
       const store = transaction.objectStore("history");
       const revision = await settled(store.get("revision"));
       if (revision && revision.id !== this.#revision?.id) this.#adopt(revision, await settled(store.getAll(IDBKeyRange.bound(0, Infinity))));
-      if (!revision) this.#saved = new Uint8Array();
+      if (!revision) this.#saved = [];
       result = work();
-      const file = this.#file();
-      const next = this.#write(store, file);
+      const blocks = this.#blocks();
+      const next = this.#write(store, blocks);
       await ended;
-      [this.#saved, this.#revision, this.isStored] = [file, next ?? revision, true];
+      [this.#saved, this.#revision, this.isStored] = [blocks, next ?? revision, true];
     } catch (error) {
       console.warn(error);
       this.isStored = false;
@@ -81,17 +88,13 @@ class History {
     return result ?? work();
   }
 
-  #file() {
-    return this.FS.analyzePath(this.engine.history).exists ? this.FS.readFile(this.engine.history) : new Uint8Array();
-  }
-
   #adopt(revision, blocks) {
     const file = new Uint8Array(revision.size);
     blocks.forEach((block, at) => file.set(block, at * BLOCK));
-    const unstored = this.isStored ? null : this.#file();
+    const unstored = !this.isStored && this.#blocks().length && this.FS.readFile(this.engine.history);
     this.FS.writeFile(this.engine.history, file);
     if (revision.release !== this.release) this.engine.reopen();
-    if (unstored?.length) {
+    if (unstored) {
       this.FS.writeFile("/tmp/unstored", unstored);
       try {
         this.engine.absorb("/tmp/unstored");
@@ -100,25 +103,29 @@ class History {
         throw error;
       }
     }
-    [this.#saved, this.#revision] = [file, revision];
+    [this.#saved, this.#revision] = [blocks, revision];
   }
 
-  // Only the blocks that have changed. Gives the new revision, if there is one.
-  #write(store, file) {
-    const [now, before] = [file, this.#saved].map((bytes) => new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4));
-    const blocks = Math.ceil(file.length / BLOCK);
-    let changed = now.length !== before.length;
-    for (let block = 0; block < blocks; block++) {
-      const end = Math.min(now.length, ((block + 1) * BLOCK) / 4);
-      let at = (block * BLOCK) / 4;
-      if (end === Math.min(before.length, ((block + 1) * BLOCK) / 4)) while (at < end && now[at] === before[at]) at++;
-      if (at === end) continue;
-      store.put(file.slice(block * BLOCK, (block + 1) * BLOCK), block);
-      changed = true;
+  // Only those that have changed are copied: the others are the very blocks of #saved.
+  #blocks() {
+    if (!this.FS.analyzePath(this.engine.history).exists) return [];
+    const [file, block, blocks] = [this.FS.open(this.engine.history, "r"), new Uint8Array(BLOCK), []];
+    for (let size; (size = this.FS.read(file, block, 0, BLOCK)); ) {
+      const saved = this.#saved[blocks.length];
+      blocks.push(saved && saved.length === size && begins(block, saved) ? saved : block.slice(0, size));
     }
-    if (!changed) return;
-    const revision = { id: `${Date.now()} ${Math.random()}`, size: file.length, release: this.release };
-    store.delete(IDBKeyRange.bound(blocks, Infinity));
+    this.FS.close(file);
+    return blocks;
+  }
+
+  // Gives the new revision, if there is one.
+  #write(store, blocks) {
+    const changed = [...blocks.keys()].filter((at) => blocks[at] !== this.#saved[at]);
+    if (!changed.length && blocks.length === this.#saved.length) return;
+    const size = blocks.reduce((sum, block) => sum + block.length, 0);
+    const revision = { id: `${Date.now()} ${Math.random()}`, size, release: this.release };
+    changed.forEach((at) => store.put(blocks[at], at));
+    store.delete(IDBKeyRange.bound(blocks.length, Infinity));
     store.put(revision, "revision");
     return revision;
   }

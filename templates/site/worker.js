@@ -23,12 +23,13 @@ async function load(name, file, signal) {
   let bytes = await storage.read(name, file.integrity);
   if (!bytes) storage.keep(name, file.integrity, (bytes = await download(file, signal))).then(reportKept);
   if (!file.gzipped) return bytes;
-  return new Uint8Array(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+  return new Uint8Array(await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
 }
 
 async function keptPacks() {
   const all = { ...site.start, ...site.packs };
   const names = (await storage.kept()).filter(([name, version]) => all[name]?.integrity === version).map(([name]) => name);
+  names.sort(new Intl.Collator("en", { numeric: true }).compare);
   return Object.keys(site.start).every((name) => names.includes(name)) ? names.filter((name) => name in site.packs) : null;
 }
 
@@ -48,19 +49,17 @@ function whyNot(what, error) {
   return `Could not download ${what}: the site has been changed, or is still being uploaded. Reload this page.`;
 }
 
-async function loadStart() {
+// A promise for each file, so that Pyodide is compiled while the rest arrives.
+function loadStart() {
   const entries = Object.entries(site.start);
   const total = entries.reduce((sum, [, file]) => sum + file.size, 0);
   let done = 0;
-  tell("loading", { stage: "Loading. A first visit downloads about 7 MB; later ones need no network." });
+  tell("loading", { stage: `Loading. A first visit downloads about ${Math.round(total / 1e6)} MB; later ones need no network.` });
   return Object.fromEntries(
-    await Promise.all(
-      entries.map(async ([name, file]) => {
-        const bytes = await load(name, file).catch((error) => Promise.reject(new Error(whyNot(`the site’s program from ${new URL(file.url, home).host}`, error))));
-        tell("loading", { share: (0.7 * (done += file.size)) / total });
-        return [name, bytes];
-      }),
-    ),
+    entries.map(([name, file]) => {
+      const loading = load(name, file).catch((error) => Promise.reject(new Error(whyNot(`the site’s program from ${new URL(file.url, home).host}`, error))));
+      return [name, loading.then((bytes) => (tell("loading", { share: (0.7 * (done += file.size)) / total }), bytes))];
+    }),
   );
 }
 
@@ -72,26 +71,31 @@ function unpack(FS, folder, archive) {
   }
 }
 
-async function start(settings) {
-  ({ site, home } = settings);
-  storage = new Storage(home);
-  const release = site.start.python.integrity;
-  const [files, compiled] = await Promise.all([loadStart(), storage.read("compiled", release)]);
-  tell("loading", { share: 0.75, stage: "Starting the marker…" });
-  // Pyodide is handed its files, so it matters neither where they came from nor with what MIME type.
-  const script = (name) => import(URL.createObjectURL(new Blob([files[name]], { type: "text/javascript" })));
-  self.fetch = async (address) => new Response(files[String(address).split("/").pop()], { headers: { "Content-Type": "application/wasm" } });
+// Pyodide is handed its files, so it matters neither where they came from nor with what MIME type.
+async function startPython(files, compiled) {
+  const script = async (name) => import(URL.createObjectURL(new Blob([await files[name]], { type: "text/javascript" })));
+  self.fetch = async (address) => new Response(await files[String(address).split("/").pop()], { headers: { "Content-Type": "application/wasm" } });
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(script));
   let packages;
   python = await loadPyodide({
     indexURL: home,
     createPyodideModule,
-    lockFileContents: new TextDecoder().decode(files["pyodide-lock.json"]),
+    lockFileContents: new TextDecoder().decode(await files["pyodide-lock.json"]),
     async fsInit(FS, { sitePackages }) {
-      unpack(FS, (packages = sitePackages), files.python);
-      if (compiled) FS.writeFile("/tmp/compiled", compiled);
+      unpack(FS, (packages = sitePackages), await files.python);
+      if (await compiled) FS.writeFile("/tmp/compiled", await compiled);
     },
   });
+  return packages;
+}
+
+async function start(settings) {
+  ({ site, home } = settings);
+  storage = new Storage(home);
+  const release = site.start.python.integrity;
+  const files = loadStart();
+  const loaded = Promise.all(Object.values(files)).then(() => tell("loading", { share: 0.75, stage: "Starting the marker…" }));
+  const [, packages] = await Promise.all([loaded, startPython(files, storage.read("compiled", release))]);
   self.fetch = network;
   tell("loading", { share: 0.9 });
   python.FS.mkdirTree("/history");
@@ -102,10 +106,15 @@ async function start(settings) {
   storage.kept().then((kept) => keep(kept.filter(([name, version]) => site.packs[name] && site.packs[name].integrity !== version).map(([name]) => name)));
 }
 
-let saving;
-function keepCompiledWhenIdle() {
-  clearTimeout(saving);
-  saving = setTimeout(() => python.pyimport("sitecustomize").save() && storage.keep("compiled", history.release, python.FS.readFile("/tmp/compiled")), 700);
+async function addPack(name) {
+  python.FS.writeFile("/tmp/pack", await load(name, site.packs[name], AbortSignal.timeout(PACK_PATIENCE)));
+  engine.add_pack(name, "/tmp/pack");
+}
+
+// While a page is read. Whatever fails here fails again when it is asked for, and is reported then.
+async function workAhead() {
+  if (python.pyimport("sitecustomize").save()) storage.keep("compiled", history.release, python.FS.readFile("/tmp/compiled"));
+  await Promise.all(JSON.parse(engine.look_ahead()).map(addPack));
 }
 
 async function answer(text) {
@@ -125,8 +134,7 @@ async function answer(text) {
     await Promise.all(
       JSON.parse(engine.needs).map(async (name) => {
         try {
-          python.FS.writeFile("/tmp/pack", await load(name, site.packs[name], AbortSignal.timeout(PACK_PATIENCE)));
-          engine.add_pack(name, "/tmp/pack");
+          await addPack(name);
         } catch (error) {
           // The others would fail too, each after its own wait.
           const kept = (await keptPacks()) ?? [];
@@ -141,7 +149,8 @@ async function answer(text) {
 let turn;
 const orders = {
   start: (settings) => (turn = start(settings)),
-  request: ({ id, text }) => (turn = turn.then(() => answer(text)).then((reply) => (tell("reply", { id, text: reply }), keepCompiledWhenIdle()))),
+  request: ({ id, text }) => (turn = turn.then(() => answer(text)).then((reply) => tell("reply", { id, text: reply }))),
+  workAhead: () => turn.then(workAhead).catch(console.warn),
   keepAll: () => keep(Object.keys(site.packs)),
 };
 onmessage = ({ data: [name, detail] }) => orders[name](detail).catch((error) => (console.error(error), tell("failure", error.type ? `The site could not start (${error.type}).` : error.message)));

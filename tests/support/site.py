@@ -117,12 +117,16 @@ def shelves(site):
     }
 
 
-def stock_of(site):
-    """The source of questions that the site's own Python has, with every module loaded."""
+def python_of(site):
     archive = gzip.decompress(next(site.glob("files/python-*")).read_bytes())
     index, _, rest = archive.partition(b"\n")
     contents = io.BytesIO(rest)
-    stock = Stock({path: contents.read(size) for path, size in json.loads(index)}[CONTENTS])
+    return {path: contents.read(size) for path, size in json.loads(index)}
+
+
+def stock_of(site):
+    """The source of questions that the site's own Python has, with every module loaded."""
+    stock = Stock(python_of(site)[CONTENTS])
     for path in site.glob("files/module-*"):
         stock.add(path.stem.rpartition("-")[0], path.read_bytes())
     return stock

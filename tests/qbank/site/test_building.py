@@ -1,4 +1,3 @@
-import gzip
 import json
 import random
 import re
@@ -10,15 +9,19 @@ import msgspec
 import pytest
 
 from qbank.grader.errors import InputError
+from qbank.practice.database import Database
 from qbank.practice.frozen import thaw
 from qbank.practice.source import Wanted
+from qbank.practice.tutor import Tutor
 from qbank.site import runtime
 from qbank.site.stock import NotLoaded, Stock
 from qbank.site.stocking import Order, draw_stock
-from support.cli import refusal
-from support.site import build, pyodide, shelves
+from qbank.templates import TEMPLATES
+from support.cli import qgen, refusal
+from support.practice import Client
+from support.site import build, pyodide, python_of, shelves
 
-SMALL = "--only", "choice-4", "--variants", 1
+SMALL = "--only", "choice-4", "--variants", 1, "--jobs", 1
 
 
 def files(folder):
@@ -51,11 +54,20 @@ def test_names_suit_any_host_and_the_title_stays_text(site):
 
 
 def test_every_library_comes_with_its_licence(site):
-    index = gzip.decompress(next(site.glob("files/python-*")).read_bytes()).partition(b"\n")[0]
-    libraries = set(re.findall(r'"([\w.-]+)\.dist-info/METADATA', index.decode()))
+    libraries = set(re.findall(r"([\w.-]+)\.dist-info/METADATA", " ".join(python_of(site))))
     notices = (site / "licences.txt").read_text("utf-8")
     assert len(libraries) == 9
     assert [name for name in libraries if f"\n{name}\n" not in notices] == []
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_it_comes_compiled_or_else_says_so(site, tmp_path, monkeypatch):
+    python = python_of(site)
+    assert b"/qbank/grader/marking.py" in python["sitecustomize.py.compiled"]
+    assert python["qbank/grader/marking.py"] == b""
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "Node.js" in build(tmp_path, *SMALL)
+    assert python_of(tmp_path)["qbank/grader/marking.py"]
 
 
 def test_the_browsers_python_imports_nothing_that_it_lacks():
@@ -109,15 +121,22 @@ def test_a_mock_exam_shares_out_its_modules_and_repeats_no_concept(stock):
         stock.paper(Wanted(modules=[9]), 0)
 
 
+def test_a_site_of_data_tasks_alone_has_a_next_step(tmp_path):
+    stock = stocked(Order(only=["data-tree"], variants=1))
+    stock.template_folders = (TEMPLATES,)
+    assert 'value="data-tree"' in Client(Tutor(Database(tmp_path), stock)).get("today")
+
+
 def test_building_again_changes_only_what_differs_and_spares_other_files(tmp_path):
+    pyodide()  # skips without the wheel
     (out := tmp_path / "site").mkdir()
     (out / "notes.txt").write_text("mine")
-    build(out, *SMALL)
+    qgen("site", "--out", out, *SMALL)
     first = files(out)
     (out / "index.html").write_text("edited")
-    assert "Your edited index.html is now" in build(out, *SMALL)
+    assert "Your edited index.html is now" in qgen("site", "--out", out, *SMALL)
     assert files(out) == first | {"edited-1/index.html": b"edited"}
-    build(out, "--only", "choice-3", "--variants", 1)
+    qgen("site", "--out", out, "--only", "choice-3", "--variants", 1, "--jobs", 1)
     assert [path.name[:8] for path in out.glob("files/module-*")] == ["module-3"]
     assert (out / "notes.txt").read_text() == "mine"
 

@@ -44,6 +44,7 @@ def test_history_and_modules_outlast_a_cut_network_and_a_new_upload(site, launch
         visit(page, host.url)
         assert host.sent < 10e6
         assert not [path for path in host.asked if "module" in path]
+        ask(page, "POST", "modules", modules=["4"])  # or another would be fetched ahead
         id = begin(page, "confusion-metrics")
         check(page, right_answers(history_of(page, tmp_path / "1"), id)[0])
         expect(page.locator(".feedback.correct")).to_be_visible()
@@ -72,6 +73,13 @@ def test_history_and_modules_outlast_a_cut_network_and_a_new_upload(site, launch
         visit(page, host.url + "other/")
         assert attempts(history_of(page, tmp_path / "3")) == []
         assert all(url.removeprefix("blob:").startswith(host.url[:22]) for url in elsewhere)
+
+
+def test_the_module_that_comes_next_is_fetched_while_a_question_is_read(site, launch):
+    with Host(site) as host, new_page(launch("chromium")) as page:
+        visit(page, host.url)
+        begin(page, "confusion-metrics")
+        expect(page.locator("#offline")).to_contain_text("Works offline: modules 4, 10.")
 
 
 def test_the_site_marks_as_qgen_grade_does(site, launch, tmp_path):
