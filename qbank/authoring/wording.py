@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,16 @@ class Template:
     name: str
     stories: Sequence[Mapping[str, Any]]
     topics: Sequence[str]
-    body: jinja2.Template
+    source: str
+    environment: jinja2.Environment
+
+    @cached_property
+    def body(self) -> jinja2.Template:
+        """Compiled late, since planning reads the topics of many templates and asks few."""
+        try:
+            return self.environment.from_string(self.source)
+        except jinja2.TemplateSyntaxError as error:
+            raise AuthoringError(f"{self.name}, line {error.lineno}: {error.message}") from None
 
     def render(self, context: Mapping[str, Any]) -> tuple[str, dict[str, PartWording]]:
         """The opening statement, and each part's wording by id."""
@@ -99,16 +109,13 @@ def load_template(name: str, folders: tuple[Path, ...]) -> Template | MarkdownQu
             data["story"] = tomllib.loads(
                 environment.loader.get_source(environment, shared)[0].lstrip("\ufeff")
             )["story"]
-        # Blank lines stand in for the front matter, so that errors name the right line.
-        body = "\n" * front[0].count("\n") + source[front.end() :] if front else source
-        compiled = environment.from_string(body)
     except jinja2.TemplateNotFound as error:
         raise AuthoringError(f"the template {error.name} is missing") from None
-    except jinja2.TemplateSyntaxError as error:
-        raise AuthoringError(f"{name}, line {error.lineno}: {error.message}") from None
     except tomllib.TOMLDecodeError as error:
         raise AuthoringError(f"{name}, front matter: {error}") from None
-    return Template(name, data.get("story", ()), data.get("topics", ()), compiled)
+    # Blank lines stand in for the front matter, so that errors name the right line.
+    body = "\n" * front[0].count("\n") + source[front.end() :] if front else source
+    return Template(name, data.get("story", ()), data.get("topics", ()), body, environment)
 
 
 def _without_tag_lines(source: str) -> str:

@@ -1,8 +1,9 @@
 """An exam, and the paper that it gives each student."""
 
 import json
+from collections import ChainMap, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
 
 import msgspec
 
@@ -22,9 +23,11 @@ from qbank.exam.slot import Settled, Slot
 from qbank.grader.errors import InputError
 from qbank.grader.key import Student
 from qbank.grader.kinds import Matching, Selection
+from qbank.parallel import forked_map
 
 _TRIES_FOR_A_NEW_VARIANT = 50
 _TRIES_FOR_A_NEW_STORY = 20
+_MOST_WORKERS = 4  # each imports the libraries anew
 
 
 class Exam:
@@ -48,11 +51,14 @@ class Exam:
             if (seen := memory.stories(slot.entry) or blueprint.seen_stories.get(slot.entry.id))
         }
 
-    @cached_property
+    @property
     def settled(self) -> list[Settled]:
         """Each question's tasks. They take a draw, so they wait until they are needed."""
+        return [slot.settled for slot in self._settled() if slot.settled]
+
+    def _settled(self) -> list[Slot]:
         self.slots = [settle(slot, self.blueprint) for slot in self.slots]
-        return [slot.settled for slot in self.slots if slot.settled]
+        return self.slots
 
     @property
     def code(self) -> str:
@@ -86,12 +92,39 @@ class Exam:
 
     def paper(self, student: Student | None = None, attempt: int = 0) -> Paper:
         """A later `attempt` gives another paper, for when the first equals somebody else's."""
-        questions: list[Question] = []
-        for own, slot in zip(self.settled, self.slots, strict=True):
-            questions.append(self._new_variant(slot, own, student, attempt, questions))
+        return self._paper(self._questions(self._settled(), student, attempt), student)
+
+    def common_paper(self, jobs: int) -> Paper:
+        """`paper()` with its figures drawn, by several processes."""
+        kin = defaultdict(list)  # a generator's variants on one paper must differ
+        for at, slot in sorted(enumerate(self.slots), key=lambda item: -item[1].entry.minutes):
+            kin[slot.entry.id].append(at)
+            slot.entry.load()
+
+        def drawn(places: list[int]) -> dict[int, tuple[Settled | None, Question]]:
+            slots = [settle(self.slots[at], self.blueprint) for at in places]
+            return {
+                at: (slot.settled, replace(question, figures=dict(question.figures)))
+                for at, slot, question in zip(places, slots, self._questions(slots), strict=True)
+            }
+
+        done = ChainMap(*forked_map(drawn, list(kin.values()), min(jobs, _MOST_WORKERS)))
+        self.slots = [replace(slot, settled=done[at][0]) for at, slot in enumerate(self.slots)]
+        return self._paper([done[at][1] for at in range(len(self.slots))], None)
+
+    def _paper(self, questions: list[Question], student: Student | None) -> Paper:
         content = msgspec.json.encode([wordless(question.key) for question in questions])
         code = variant_code(self.seed, student.id if student else "", content)
         return Paper(self.cover, questions, code, student, self.sections, self.template_folders)
+
+    def _questions(
+        self, slots: Sequence[Slot], student: Student | None = None, attempt: int = 0
+    ) -> list[Question]:
+        questions: list[Question] = []
+        for slot in slots:
+            assert slot.settled
+            questions.append(self._new_variant(slot, slot.settled, student, attempt, questions))
+        return questions
 
     def _new_variant(
         self,

@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cache
 
 from qbank.authoring.drawing import draw
 from qbank.authoring.streams import variant_code
-from qbank.catalogue import Entry
 from qbank.concepts.subjects import mention
 from qbank.document.question import Question
 from qbank.exam.blueprint import Blueprint
@@ -59,13 +57,11 @@ def settle(slot: Slot, blueprint: Blueprint) -> Slot:
 
 def may_trespass(slot: Slot) -> bool:
     """Most questions never come near an excluded topic, and planning need not settle those."""
-    words = slot.scope.excluded.words
-    return bool(words and (slot.pins or mention(words, _usual_text(slot.entry))))
-
-
-@cache
-def _usual_text(entry: Entry) -> str:
-    return "\n".join(printed(draw(entry, seed)) for seed in range(2))
+    words, entry = slot.scope.excluded.words, slot.entry
+    if not words or slot.pins or entry.kind == "case":  # whose stages have files of their own
+        return bool(words)
+    wording = [path.read_text("utf-8", "replace") for path in entry.wording_files().values()]
+    return bool(mention(words, "\n".join([entry.title, *wording])))
 
 
 def _sample(slot: Slot, code: str, blueprint: Blueprint) -> Question:

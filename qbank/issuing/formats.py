@@ -25,13 +25,16 @@ FORMATS = {
 class Format(Protocol):
     """`folder` holds paper/, for what is safe to hand out, and key/, for everything else.
 
-    A format that gives each student files of their own also has `pages(student, folder)`, which
-    names them. They are not written again while they hold, and they are the pieces for `finish`.
-    Its `write_paper` may return notes for the user.
+    A format that gives each student files of their own has `write_page` and, to name the files,
+    `pages(student, folder)`. They are not written again while they hold, and they are the pieces
+    for `finish`. Any other has `write_paper`. Both may run in another process.
     """
 
+    def write_page(self, paper: "Paper", path: Path, folder: Path) -> str | None:
+        """Return anything that the user must be told."""
+
     def write_paper(self, paper: "Paper", folder: Path) -> Any:
-        """Write one paper's files, perhaps in another process. Return what `finish` needs."""
+        """Return what `finish` needs."""
 
     def finish(self, exam: "Outline", pieces: Sequence[Any], folder: Path) -> list[str]:
         """Write the files that span all papers. Return anything that the user must be told."""

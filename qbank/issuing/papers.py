@@ -1,7 +1,9 @@
 """Draw each student's paper, or take it from the stored key, and write its files."""
 
+import operator
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -13,7 +15,7 @@ from qbank.files.key_file import PaperReader, StoredKey, encode_paper
 from qbank.grader.errors import InputError
 from qbank.grader.key import Student
 from qbank.issuing.formats import load_format, pages_of
-from qbank.parallel import parallel_map
+from qbank.parallel import forked_map, parallel_map
 from qbank.writers.attachments import write_attachments
 from qbank.writers.scripts import write_scripts
 
@@ -46,10 +48,12 @@ class _Order(NamedTuple):
 @dataclass(frozen=True)
 class Press:
     exam: Exam
+    common: Paper | None  # where there are no students
     formats: Sequence[str]
     folder: Path
     staging: Path
     reader: PaperReader | None
+    jobs: int
 
     def issue(self, order: _Order) -> Issued:
         student = order.student
@@ -57,7 +61,7 @@ class Press:
             encoded = order.stored
             paper = replace(self.reader.paper(encoded), template_folders=self.exam.template_folders)
         else:
-            paper = self.exam.paper(student, order.attempt)
+            paper = self.common or self.exam.paper(student, order.attempt)
             encoded = encode_paper(paper, self.staging / "key", order.attempt)
         try:
             write_attachments(paper, self.staging)
@@ -68,26 +72,25 @@ class Press:
         if student is None:
             write_scripts(paper, self.staging)
         paper = replace(paper, has_answer_sheet="sheet" in self.formats)
-        pieces, reused, notes = {}, list[Path](), list[str]()
+        pieces: dict[str, Any] = {}
+        reused: list[Path] = []
+        pages: list[Callable[[], str | None]] = []
         for name in self.formats:
-            earlier = pages_of(name, student, self.folder) if order.stored else ()
-            if earlier and all(path.is_file() for path in earlier):
+            writer, earlier = load_format(name), pages_of(name, student, self.folder)
+            if not earlier:
+                pieces[name] = writer.write_paper(paper, self.staging)
+            elif order.stored and all(path.is_file() for path in earlier):
                 pieces[name] = earlier
                 reused += earlier
             else:
-                pieces[name] = self._write(name, paper, notes)
+                pieces[name] = pages_of(name, student, self.staging)
+                for path in pieces[name]:
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    pages.append(partial(writer.write_page, paper, path, self.staging))
+        notes = [*filter(None, forked_map(operator.call, pages, 1 if student else self.jobs))][:1]
         answers = [(label, part.expect.answer) for label, part in paper.parts()]
         owner = student.id if student else ""
         return Issued(owner, paper.code, paper.variant, encoded, answers, pieces, reused, notes)
-
-    def _write(self, name: str, paper: Paper, notes: list[str]) -> Any:
-        pages = pages_of(name, paper.student, self.staging)
-        for path in pages:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        piece = load_format(name).write_paper(paper, self.staging)
-        if pages:
-            notes += piece or []
-        return pages or piece
 
 
 def issue_papers(
@@ -95,7 +98,6 @@ def issue_papers(
     students: Sequence[Student],
     stored: StoredKey | None,
     is_current: bool,
-    jobs: int,
     progress: Progress,
 ) -> list[Issued]:
     """With `is_current`, the stored papers need not be drawn again. Raises OtherKey."""
@@ -105,7 +107,7 @@ def issue_papers(
         for slot in press.exam.slots:
             slot.entry.load()  # once, here, rather than in every worker
     issued = []
-    done = parallel_map(press.issue, orders, jobs)
+    done = parallel_map(press.issue, orders, press.jobs)
     for paper in progress(done, len(orders)) if students else done:
         if codes.get(paper.owner, paper.code) != paper.code:
             raise OtherKey

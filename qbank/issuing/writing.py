@@ -11,6 +11,7 @@ import msgspec
 
 from qbank import __version__
 from qbank.authoring.streams import variant_code
+from qbank.document.paper import Paper
 from qbank.exam.paper import Exam
 from qbank.files.key_file import FORMAT, KeyFile, StoredKey
 from qbank.files.publishing import UNFINISHED, locked, publish, staging_folder, unused_name
@@ -68,7 +69,8 @@ def write_exam(
     if "sheet" in asked:
         asked = parse_formats([*asked, "pdf"])  # a sheet has no questions on it
     students = [with_software(exam, student) for student in students]
-    write = partial(_write, exam, folder, students, jobs, progress)
+    common = None if students else exam.common_paper(jobs)
+    write = partial(_write, exam, common, folder, students, jobs, progress)
     with locked(folder):
         stored = _earlier_run(exam, folder, students, force)
         try:
@@ -89,6 +91,7 @@ def write_exam(
 
 def _write(
     exam: Exam,
+    common: Paper | None,
     folder: Path,
     students: Sequence[Student],
     jobs: int,
@@ -102,8 +105,9 @@ def _write(
         for half in _HALVES:
             (staging / half).mkdir()
         is_current = bool(students) and _note_edition(edition(exam, formats), folder, staging)
-        press = Press(exam, formats, folder, staging, stored.reader if stored else None)
-        issued = issue_papers(press, students, stored, is_current, jobs, progress)
+        reader = stored.reader if stored else None
+        press = Press(exam, common, formats, folder, staging, reader, jobs)
+        issued = issue_papers(press, students, stored, is_current, progress)
         _write_key(exam, formats, stored, issued, staging)
         _write_sheets(issued, staging)
         notes = [

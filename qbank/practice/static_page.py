@@ -29,8 +29,7 @@ def pages(student: Student | None, folder: Path) -> Sequence[Path]:
     return [folder / "key" / f"{name}.html"]
 
 
-def write_paper(paper: Paper, folder: Path) -> None:
-    (path,) = pages(paper.student, folder)
+def write_page(paper: Paper, path: Path, folder: Path) -> None:
     path.write_bytes(practice_html(paper).encode())
 
 

@@ -13,6 +13,7 @@ from qbank.files.sheet_layout import Box, Field, PageLayout, Rect, Stamp, store_
 from qbank.grader.errors import InputError
 from qbank.grader.key import Student, part_label
 from qbank.writers.front import front_of
+from qbank.writers.paths import is_for_key
 from qbank.writers.pdf_files import merge_for_printing
 from qbank.writers.sheet_fields import CELLS, sheet_field
 from qbank.writers.typst_engine import compile_typst, query_typst
@@ -27,12 +28,11 @@ def pages(student: Student | None, folder: Path) -> Sequence[Path]:
     return [folder / half / name for half in _HALVES]
 
 
-def write_paper(paper: Paper, folder: Path) -> None:
+def write_page(paper: Paper, path: Path, folder: Path) -> None:
     layout = _layout(_source(paper))
-    name = store_layout(layout, folder / "key")
-    for path, is_key in zip(pages(paper.student, folder), (False, True), strict=True):
-        stamps = [Stamp(is_key, paper.code, name, page + 1) for page in range(len(layout))]
-        path.write_bytes(compile_typst(_source(paper, stamps)).data)
+    name, is_key = store_layout(layout, folder / "key"), is_for_key(path, folder)
+    stamps = [Stamp(is_key, paper.code, name, page + 1) for page in range(len(layout))]
+    path.write_bytes(compile_typst(_source(paper, stamps)).data)
 
 
 def finish(exam: Outline, pieces: Sequence[Sequence[Path]], folder: Path) -> list[str]:

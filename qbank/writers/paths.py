@@ -12,3 +12,7 @@ def page_paths(student: Student | None, folder: Path, suffix: str) -> tuple[Path
         return folder / "paper" / f"exam{suffix}", folder / "key" / f"solutions{suffix}"
     name = file_stem(student.id) + suffix
     return folder / "paper" / "students" / name, folder / "key" / "solutions" / name
+
+
+def is_for_key(path: Path, folder: Path) -> bool:
+    return path.is_relative_to(folder / "key")

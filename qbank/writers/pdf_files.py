@@ -8,7 +8,7 @@ from pathlib import Path
 from qbank.document.paper import Outline, Paper
 from qbank.grader.errors import InputError
 from qbank.grader.key import Student
-from qbank.writers.paths import page_paths
+from qbank.writers.paths import is_for_key, page_paths
 from qbank.writers.pdf import missing_note, print_paper
 
 _FILE_ID = re.compile(rb"/ID\[<\w{32}><\w{32}>\]")
@@ -19,14 +19,10 @@ def pages(student: Student | None, folder: Path) -> Sequence[Path]:
     return page_paths(student, folder, ".pdf")
 
 
-def write_paper(paper: Paper, folder: Path) -> list[str]:
-    notes = []
-    for path, solutions in zip(pages(paper.student, folder), (False, True), strict=True):
-        printed = print_paper(paper, solutions)
-        path.write_bytes(printed.data)
-        if printed.missing:
-            notes.append(missing_note(printed.missing, path.relative_to(folder).as_posix()))
-    return notes[:1]
+def write_page(paper: Paper, path: Path, folder: Path) -> str:
+    printed = print_paper(paper, solutions=is_for_key(path, folder))
+    path.write_bytes(printed.data)
+    return printed.missing and missing_note(printed.missing, path.relative_to(folder).as_posix())
 
 
 def finish(exam: Outline, pieces: Sequence[Sequence[Path]], folder: Path) -> list[str]:

@@ -33,4 +33,4 @@ class PrintedCourse(Course):
         for each in self.papers:
             for path in answer_sheets.pages(each.student, self.folder):
                 path.parent.mkdir(parents=True, exist_ok=True)
-            answer_sheets.write_paper(each, self.folder)
+                answer_sheets.write_page(each, path, self.folder)

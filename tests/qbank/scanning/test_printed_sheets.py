@@ -77,8 +77,9 @@ def test_an_anonymous_sheet_has_no_name_and_asks_for_none(tmp_path):
 def test_a_part_that_overflows_its_page_is_refused(tmp_path):
     long = Vector([number(1.0, "a")] * 30, answer="")
     paper = only(question("QQQD", 1, [part("p", 1, long)], {"a": 1.0}))
+    paper = replace(paper, template_folders=(TEMPLATES,))
     with pytest.raises(InputError, match="the boxes for 1a do not fit"):
-        answer_sheets.write_paper(replace(paper, template_folders=(TEMPLATES,)), tmp_path)
+        answer_sheets.write_page(paper, tmp_path / "sheet.pdf", tmp_path)
 
 
 def test_each_sheet_follows_its_paper_and_survives_a_reprint(tmp_path):
