@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 from qbank.catalogue.entry import Entry, Form, read_header
 from qbank.catalogue.modules import MODULES
 from qbank.catalogue.question_file import question_id, read_question
-from qbank.files.edits import BANK_FOLDERS, notice_edits
+from qbank.files.edits import BANK_FOLDERS, notice_edits, until_edited
 from qbank.grader.errors import InputError
 from qbank.templates import TEMPLATES
 
@@ -64,16 +65,13 @@ class Catalogue:
         return [entry for entry in self if entry.module in wanted]
 
     def _generators(self, root: Path) -> Iterator[Entry]:
-        for file in sorted(root.rglob("*.py")):
-            if header := read_header(file):
-                relative = file.relative_to(root).with_suffix("")
-                ours = ".".join(("qbank.generators", *relative.parts))
-                yield Entry(
-                    **header,
-                    template=f"questions/{relative.as_posix()}.md",
-                    template_folders=self.template_folders,
-                    source=ours if root == _BUILT_IN else file,
-                )
+        for file, name, header in _headers(root):
+            yield Entry(
+                **header,
+                template=f"questions/{name}.md",
+                template_folders=self.template_folders,
+                source=f"qbank.generators.{name.replace('/', '.')}" if root == _BUILT_IN else file,
+            )
 
     def _markdown(self, root: Path) -> Iterator[Entry]:
         for path in sorted(root.rglob("*.[mM][dD]")):
@@ -113,3 +111,12 @@ class Catalogue:
                     source="qbank.concepts.questions",
                     declared_minutes=minutes,
                 )
+
+
+@until_edited
+def _headers(root: Path) -> list[tuple[Path, str, dict[str, Any]]]:
+    return [
+        (file, file.relative_to(root).with_suffix("").as_posix(), header)
+        for file in sorted(root.rglob("*.py"))
+        if (header := read_header(file))
+    ]
