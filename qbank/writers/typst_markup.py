@@ -1,4 +1,4 @@
-"""Markdown as Typst content. Wording goes in as strings, and pieces.typ says how it looks."""
+"""Markdown as Typst content. Wording goes in as strings, and text.typ says how it looks."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -32,7 +32,8 @@ _MARKUP = {
     "softbreak": " ",
     "hardbreak": "#linebreak()",
 }
-_PARAGRAPHS = {None: ("", "#parbreak()"), "figure": ("", ""), "working": ("#working[", "]")}
+_PARAGRAPHS = {"figure": ("", ""), "working": ("#working[", "]")}
+_DATA = {"table_open", "fence", "math_block", "figure"}
 _TALL = re.compile(r"\\(?:displaystyle|[dt]?frac|binom|begin|left|Big)")
 _SPACES = re.compile(r"[ \t]{2,}")
 
@@ -127,6 +128,8 @@ def _source(tokens: list[Token]) -> Iterator[str]:
             case "inline":
                 yield from _source(token.children or [])
             case "text":
+                if at and tokens[at - 1].type == "math_inline" and token.content.startswith("-"):
+                    yield "#sym.wj"  # as in $k$-fold
                 yield "#" + string(_SPACES.sub(" ", markdown.with_minus_signs(token.content)))
             case "code_inline":
                 yield f"#code({string(token.content)})"
@@ -139,9 +142,9 @@ def _source(tokens: list[Token]) -> Iterator[str]:
             case "image" | "math_inline" | "math_inline_double" | "math_block":
                 yield markdown.slot(token)
             case "paragraph_open":
-                yield _paragraph(token)[0]
+                yield _paragraph(tokens, at)[0]
             case "paragraph_close":
-                yield _paragraph(tokens[at - 2])[1]
+                yield _paragraph(tokens, at - 2)[1]
             case "ordered_list_open":
                 yield f"#enum(start: {token.attrs.get('start', 1)}, "
             case "table_open":
@@ -150,8 +153,11 @@ def _source(tokens: list[Token]) -> Iterator[str]:
                 yield _MARKUP.get(name, "")
 
 
-def _paragraph(opening: Token) -> tuple[str, str]:
-    return _PARAGRAPHS[str(opening.attrs["class"]) if opening.attrs else None]
+def _paragraph(tokens: list[Token], at: int) -> tuple[str, str]:
+    """What goes around the paragraph that opens there."""
+    own, _, _, *after = (str(token.attrs.get("class", token.type)) for token in tokens[at : at + 4])
+    plain = ("#lead-in[", "]") if _DATA.intersection(after) else ("", "#parbreak()")
+    return _PARAGRAPHS.get(own, plain)
 
 
 def _alignments(table: Iterable[Token]) -> Iterator[str]:

@@ -58,7 +58,7 @@
 }
 
 #let gap-ticks(items) = grid(columns: (2.2em, 1fr), row-gutter: 1em, ..items.map(item => (
-  move(dy: 0.15em, item.label),
+  move(dy: if item.text == [] and item.short { 0.15em } else { 0em }, item.label),
   [#if item.text != [] { block(below: 0.6em, item.text) }#ticks(item.options, in-line: item.short)],
 )).flatten())
 

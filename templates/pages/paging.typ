@@ -16,7 +16,9 @@
 
 #let whole(body) = block(width: 100%, spacing: 0pt, body)
 
-#let data-in(body) = if body.at("label", default: none) == <data> { (body,) } else {
+#let data-in(body) = if body.at("label", default: none) == <data> { (body,) } else if body.func() == block and body.has("body") {
+  data-in(body.body)
+} else {
   body.at("children", default: ()).map(data-in).sum(default: ())
 }
 

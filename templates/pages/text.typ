@@ -25,7 +25,13 @@
   bytes(svg), format: "svg", alt: alt, width: calc.min(room.width, width * (text.size / 11pt)),
 ))))<data>]
 
-#let code(words) = text(0.84em, font: "DejaVu Sans Mono", ligatures: false, words)
+// The paragraph before a table, a figure or a printout stays on its page.
+#let lead-in(body) = block(width: 100%, sticky: true, body + parbreak())
+
+#let mono(words) = text(0.84em, font: "DejaVu Sans Mono", ligatures: false, words)
+
+// A short path or model formula is not broken over two lines.
+#let code(words) = if words.len() < 45 and (" " in words or "/" in words) { box(mono(words)) } else { mono(words) }
 
 #let printout(output) = {
   let lines = output.replace("\t", "  ").split("\n")
@@ -33,7 +39,7 @@
   [#block(width: 100%, fill: shade, inset: 0.7em, breakable: lines.len() > 35, layout(room => {
     set text(calc.max(6pt, calc.min(0.95 * text.size, room.width / columns / 0.51)))
     set par(leading: 0.4em)
-    code(lines.join("\n"))
+    mono(lines.join("\n"))
   }))<data>]
 }
 
@@ -48,14 +54,14 @@
   let rows = (header + cells.pos()).chunks(aligns.len())
   let width = range(aligns.len()).map(at => calc.max(..rows.map(row => span(row.at(at)))) + 1.2).sum()
   let set-with(gap, heights) = table(
-    columns: aligns.len(), rows: heights, align: aligns, stroke: none, inset: (x: gap, y: 0.36em),
+    columns: aligns.len(), rows: heights, align: aligns, stroke: none, inset: (x: gap, top: 0.36em, bottom: 0.46em),
     table.hline(stroke: 0.8pt), table.header(..header), table.hline(stroke: 0.4pt),
     ..cells, table.hline(stroke: 0.8pt),
   )
   [#block(width: 100%, breakable: rows.len() > 15, layout(room => align(center, {
     if width * 0.95 * text.size < room.width {
       // No cell can wrap, and rows of a known height are set far more quickly.
-      text(0.95em, set-with(0.6em, (1.42em,) * rows.len()))
+      text(0.95em, set-with(0.6em, (1.52em,) * rows.len()))
     } else {
       // A table of few columns wraps its cells. One of many holds numbers, which cannot wrap.
       let fit = if aligns.len() > 5 { room.width / measure(set-with(0.35em, ())).width } else { 2 }

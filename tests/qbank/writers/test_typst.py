@@ -131,3 +131,10 @@ def test_a_long_formula_stays_on_the_page(form):
 )
 def test_formula_answers(typed, tex):
     assert formula_tex(Formula(answer=typed, formula="1", variables=RANGES)) == tex
+
+
+def test_a_lead_in_goes_to_the_next_page_with_its_table():
+    text = "Leading\n\n| a |\n|---|\n" + "| 1 |\n" * 5
+    setup = "#set page(height: 100mm, margin: 0mm)\n#block(height: 85mm)[Earlier]\n"
+    first, second = PdfReader(io.BytesIO(typst.compile((setup + source(text)).encode()))).pages
+    assert "Leading" not in first.extract_text() and "Leading" in second.extract_text()
