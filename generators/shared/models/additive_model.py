@@ -16,11 +16,15 @@ from qbank.grader.errors import InputError
 class _Basis:
     """A term's columns, centred over the training data. Knots lie at quantiles, as in R."""
 
-    def __init__(self, term: Term, training: Floats) -> None:
+    def __init__(self, name: str, term: Term, training: Floats) -> None:
         self.term = term
         self.low, self.width = training.min(), np.ptp(training) or 1.0
         shares = np.linspace(0, 1, int(term.knots) + 2)
         self.knots = (np.quantile(training, shares) - self.low) / self.width
+        if not np.diff(self.knots).all():
+            raise InputError(
+                f"{name} has so many tied values that {term.in_r(name)} repeats a knot"
+            )
         self.centre = self._uncentred(training).mean(axis=0)
 
     def __call__(self, x: ArrayLike) -> Floats:
@@ -31,7 +35,7 @@ class _Basis:
             return np.asarray(x[:, None] == np.arange(1, len(self.term.levels)), float)
         scaled = (x - self.low) / self.width  # keeps the powers well conditioned
         if self.term.kind == "natural":
-            return natural_cubics(scaled, np.unique(self.knots))
+            return natural_cubics(scaled, self.knots)
         degree = 1 if self.term.kind == "linear" else int(self.term.degree)
         return truncated_powers(scaled, self.knots[1:-1], degree)
 
@@ -76,7 +80,7 @@ def fit_additive(
     for name, term, x in zip(names, terms, X.T, strict=True):
         if len(np.unique(x)) <= term.df:
             raise InputError(f"{name} has too few distinct values for {term.in_r(name)}")
-    bases = [_Basis(term, x) for term, x in zip(terms, X.T, strict=True)]
+    bases = [_Basis(*own) for own in zip(names, terms, X.T, strict=True)]
     design = np.hstack([basis(x) for basis, x in zip(bases, X.T, strict=True)])
     columns = {f"b{at}": column for at, column in enumerate(design.T)}
     fit = fit_lm("y ~ .", {"y": y, **columns})

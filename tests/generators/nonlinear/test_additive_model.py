@@ -48,3 +48,10 @@ def test_agrees_with_lm():
 def test_too_few_rows_are_explained():
     with pytest.raises(InputError, match="12 rows are too few"):
         fit_additive(*sample(12), NAMES, TERMS)
+
+
+def test_tied_knots_are_explained():
+    X, y = sample(80)
+    X[:60, 0] = X[0, 0]
+    with pytest.raises(InputError, match=r"a has so many tied values that ns\(a, df = 4\)"):
+        fit_additive(X, y, NAMES, TERMS)
