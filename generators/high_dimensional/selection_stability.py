@@ -1,12 +1,26 @@
 from itertools import combinations
 
 import numpy as np
+from scipy.optimize import nnls
 
 from qbank.authoring import NON_NEGATIVE, PROBABILITY, Draft, question, total
 from qbank.generators.selection import simulation
-from qbank.generators.shared.models.penalised import Array, Samples, lasso
+from qbank.generators.shared.models.penalised import Array, Samples
 
-FEATURES = 7
+FEATURES, PENALTY = 7, 0.2
+
+
+def lasso_supports(samples: Samples, penalty: float) -> Array:
+    """The features that the lasso keeps in each sample, far more quickly than by their paths.
+
+    The lasso's dual is a least-distance problem, which non-negative least squares solves with a
+    weight for each feature and sign. Those weights are in proportion to the coefficients.
+    """
+    roots = np.linalg.cholesky(samples.gram).transpose(0, 2, 1)
+    cross = samples.cross[:, None]
+    systems = np.block([[roots, -roots], [cross - penalty, -cross - penalty]])
+    weights = np.array([nnls(system, np.eye(FEATURES + 1)[-1])[0] for system in systems])
+    return np.asarray(weights.reshape(-1, 2, FEATURES).any(axis=1))
 
 
 def bootstrap_selections(q: Draft, n: int, resamples: int) -> tuple[Array, list[int]]:
@@ -18,7 +32,7 @@ def bootstrap_selections(q: Draft, n: int, resamples: int) -> tuple[Array, list[
     effects[[twin, *others[:3]]] = q.rng.uniform([0.5, 0.5, 0.25, 0.15], [0.8, 0.7, 0.4, 0.3])
     y = simulation.response(q.rng, x, effects)
     counts = q.rng.multinomial(n, np.full(n, 1 / n), size=resamples)
-    return lasso(Samples(x, y, counts), np.array([0.2]))[:, 0] != 0, sorted([twin, copy])
+    return lasso_supports(Samples(x, y, counts), PENALTY), sorted([twin, copy])
 
 
 @question(
