@@ -48,7 +48,12 @@ def data_logistic(q: Draft) -> None:
     counts = _confusion(split.y_test, p > cut)
     wrong = {"training": _confusion(split.y, fitted > cut), "other-class": counts[::-1]}
     tp, fn, fp, tn = q.ask_vector(
-        "counts", counts, ["TP", "FN", "FP", "TN"], decimals=None, mistakes=wrong, minutes=5
+        "counts",
+        counts,
+        [rf"\mathrm{{{cell}}}" for cell in ("TP", "FN", "FP", "TN")],
+        decimals=None,
+        mistakes=wrong,
+        minutes=5,
     )
     slips = {"other-class": tn / (tn + fp), "precision": tp / (tp + fp)}
     q.ask("sensitivity", tp / (tp + fn), r"\text{sensitivity}", within=PROBABILITY, mistakes=slips)

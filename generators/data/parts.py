@@ -13,6 +13,8 @@ from qbank.grader.precision import Band
 SOLVER_SPREAD = 0.003
 # The reach of a random result. A normal one falls beyond it once in 150,000 runs.
 DEVIATIONS = 4.5
+# A method's lead is worth explaining from this many test rows, or this share of its test MSE.
+PLAIN_COUNT, PLAIN_SHARE = 5, 0.06
 
 
 def around(*values: float, spread: float = 0) -> Band:
@@ -66,12 +68,20 @@ def ask_lowest(
     """Ask which of the student's own results is lowest. `others` are wrong whatever the data.
 
     Where the accepted ranges overlap, either answer is right. A story is then drawn again,
-    unless `ties` are to be expected.
+    unless `ties` are to be expected. It is also where the options give a reason for a lead that
+    is too small to need one.
     """
     ranges = {option: q.working.range(error.name, short=1) for option, error in errors.items()}
     ceiling = min(high for _, high in ranges.values())
     right = [option for option, (low, _) in ranges.items() if low <= ceiling]
-    q.prefer(len(right) == 1 or ties or "data" in q.pins, f"{id} is too close to call")
+    best, second, *_ = sorted(errors.values())
+    lead = (
+        PLAIN_COUNT
+        if float(best).is_integer() and float(second).is_integer()
+        else PLAIN_SHARE * best
+    )
+    is_clear = len(right) == 1 and (not others or second - best >= lead)
+    q.prefer(is_clear or ties or "data" in q.pins, f"{id} is too close to call")
     right.sort(key=errors.__getitem__)
     scores = {option: -error for option, error in errors.items()}
     q.choose(id, [*errors, *others], right, scores=scores, minutes=2)

@@ -42,6 +42,9 @@ def data_splines(q: Draft) -> None:
         "cubic": ask_test_error(q, "cubic-mse", split, cubic),
         "natural": ask_test_error(q, "natural-mse", split, natural),
     }
+    # Left alone, a plain lead is the cubic's five times in six.
+    is_wanted = errors["natural"] < errors["cubic"] or q.rng.random() < 0.25 or "data" in q.pins
+    q.prefer(is_wanted, "the better spline is too easily guessed")
     line, curved = (split.on_training().error(method) for method in (least_squares, natural))
     df = len(split.y) - count - 2
     f = (line - curved) / count / (curved / df)

@@ -15,7 +15,7 @@ from qbank.authoring.drawing import draw
 from qbank.grader.marking import mark_question
 from qbank.templates import TEMPLATES
 from support.data_tasks import second_solution, shown_code
-from support.questions import CATALOGUE, many
+from support.questions import CATALOGUE, answers, many
 from support.r import needs_r
 
 SEEDS = int(os.environ.get("QGEN_DATA_SEEDS", 2))
@@ -79,3 +79,16 @@ def test_a_file_holds_only_the_storys_columns_and_what_must_be_shared():
         assert not any(frame[column].is_monotonic_increasing for column in frame), name
         if "start" in frame:
             assert sorted(frame["start"][frame["start"] > 0]) == [1, 2, 3]
+
+
+@pytest.mark.parametrize(("id", "lead"), [("data-knn", 5), ("data-subsets", 0.06)])
+def test_a_lead_that_is_to_be_explained_is_plain(id, lead):
+    for question in many(id, 12):
+        best, other = sorted(list(answers(question).values())[-3:-1])
+        assert other - best >= (lead if lead > 1 else lead * best)
+
+
+def test_hints_follow_the_software():
+    for software, own, other in (("r", "rpart", "Regressor"), ("python", "Regressor", "rpart")):
+        hint = draw(CATALOGUE["data-tree"], 0, software=software).parts[0].hint
+        assert own in hint and other not in hint
