@@ -39,4 +39,9 @@ OUTLINE = Outline(
 )
 def case_classification(q: Draft) -> None:
     stages = OUTLINE.choose(q)
-    ask_stages(q, stages, simulate(q, q.story(), ClassificationData.draw_truth(q)))
+    # QDA comes only with its stage, so that a course can do without it. There it wins more often.
+    has_qda = any(stage.name == discriminant.STAGE.name for stage in stages)
+    data = simulate(q, q.story(), ClassificationData.draw_truth(q, qda=2 * has_qda))
+    if not has_qda and data.winner != "qda":
+        data.left_out = "qda"
+    ask_stages(q, stages, data)

@@ -62,6 +62,7 @@ class CaseData(ABC):
     truth: str
     rows: Columns  # for training, then for validation, then for testing
     seed: int  # for the methods that are random
+    left_out: str = ""  # a method that this case does not compare
 
     winners: ClassVar[dict[str, str]]  # the method that each truth favours
     held_out: ClassVar = VALIDATION_ROWS, TEST_ROWS
@@ -78,15 +79,16 @@ class CaseData(ABC):
     def errors_of(self, method: str) -> Errors: ...
 
     @classmethod
-    def draw_truth(cls, q: Draft) -> str:
-        """Each method is favoured equally often."""
-        method = lasting_choices(q).choice(list(dict.fromkeys(cls.winners.values())))
+    def draw_truth(cls, q: Draft, **weights: int) -> str:
+        """Each method is favoured equally often, unless it has a weight other than 1."""
+        methods = dict.fromkeys(cls.winners.values(), 1) | weights
+        method = lasting_choices(q).choice(np.repeat([*methods], [*methods.values()]))
         drawn = q.pick([truth for truth, winner in cls.winners.items() if winner == method])
         return q.input("truth", drawn, options=list(cls.winners))
 
     @property
     def methods(self) -> list[str]:
-        return list(dict.fromkeys(self.winners.values()))
+        return [m for m in dict.fromkeys(self.winners.values()) if m != self.left_out]
 
     @property
     def winner(self) -> str:

@@ -13,7 +13,7 @@ LOSERS = {
     "additive": ("linear", "straight", ["variance", "no-interaction", "products"]),
     "tree": ("additive", "jumps", ["variance", "no-interaction", "ignores"]),
     "boosting": ("additive", "products", ["variance", "no-interaction", "ignores"]),
-    "logistic": ("qda", "ignores", ["straight", "quadratic", "jumps"]),
+    "logistic": ("knn", "ignores", ["straight", "quadratic", "jumps"]),
     "qda": ("logistic", "straight", ["ignores", "no-interaction", "jumps"]),
     "knn": ("qda", "quadratic", ["straight", "variance", "no-interaction"]),
     "forest": ("knn", "ignores", ["straight", "quadratic", "jumps"]),
@@ -21,7 +21,8 @@ LOSERS = {
 
 
 def _loser(data: CaseData) -> tuple[str, str, list[str]]:
-    loser, reason, others = LOSERS[data.winner]
+    # Without QDA, it is the straight boundary that loses to KNN.
+    loser, reason, others = LOSERS["qda" if data.left_out and data.winner == "knn" else data.winner]
     return (loser if loser in data.methods else "logistic"), reason, others
 
 

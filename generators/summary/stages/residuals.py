@@ -12,7 +12,7 @@ from qbank.generators.summary.assembly import Stage, Task, halves
 from qbank.generators.summary.regression_data import RegressionData
 
 PATTERNS = ["mean", "variance", "none"]
-_PANELS, _DEGREE = 3, 5
+_PANELS, _DEGREE = 2, 5
 
 
 def _pattern(x: Floats, residuals: Floats) -> str | None:
@@ -35,6 +35,8 @@ def _show(q: Draft, data: RegressionData) -> None:
     seen = {name: _pattern(train[name], residuals) for name in q.sample(data.numbers)}
     clear = sorted((name for name in seen if seen[name]), key=lambda name: seen[name] == "none")
     q.require(len(clear) >= _PANELS, "too few of the residual plots are clear")
+    # Interactions leave no mark against one predictor, and supply the cases with nothing to find.
+    q.prefer(seen[clear[0]] != "none" or data.truth == "interacting", "no plot shows a fault")
     patterns = {name: seen[name] for name in q.sample(clear[:_PANELS])}
 
     def draw(panels: list[Any]) -> None:
@@ -44,7 +46,7 @@ def _show(q: Draft, data: RegressionData) -> None:
             axes.set_xlabel(name)
         panels[0].set_ylabel("Residual")
 
-    q.figure("residuals", draw, size=(6.2, 2.0), panels=(1, _PANELS))
+    q.figure("residuals", draw, size=(5.6, 2.1), panels=(1, _PANELS))
     q.show(patterns=patterns)
 
 
@@ -55,7 +57,7 @@ def _match(q: Draft, id: str, data: RegressionData) -> None:
 STAGE = Stage(
     "residuals",
     [
-        Task("residual-patterns", 1.5, _match, interprets=True, ideas=["residuals"]),
+        Task("residual-patterns", 1, _match, interprets=True, ideas=["residuals"]),
         Task(
             "residual-advice",
             2,

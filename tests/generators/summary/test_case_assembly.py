@@ -7,12 +7,14 @@ from statistics import mean
 
 import pytest
 
+from qbank import build_exam, class_of
 from qbank.authoring import Draft
 from qbank.authoring.drawing import draw
 from qbank.authoring.errors import AuthoringError
 from qbank.document.question import TaskList
 from qbank.generators.summary.assembly import Outline, Stage, Task
 from qbank.grader.errors import InputError
+from qbank.writers.text import question_text
 from support.cases import SEEDS, VARIETY, draws
 from support.questions import CATALOGUE, answers, drawn
 
@@ -89,6 +91,12 @@ def test_two_tma4268_papers_share_at_most_two_fifths_of_their_points():
     assert mean(VARIETY.overlaps(papers("tma4268"))) <= 0.4
 
 
+def test_two_mve441_papers_share_under_half_of_their_points_and_fit_their_time():
+    assert mean(VARIETY.overlaps(papers("mve441"))) < 0.5
+    for paper in papers("mve441"):
+        assert 135 <= sum(p.minutes for q in paper.questions for p in q.key.parts) <= 180
+
+
 def test_tma4268_has_its_calculations_a_drawing_and_bias_against_variance():
     for paper in papers("tma4268"):
         keys = [question.key for question in paper.questions]
@@ -109,6 +117,14 @@ def test_the_true_model_can_be_pinned():
     assert VARIETY.winner(drawn("case-classification", truth="quadratic", imbalanced=True)) == "QDA"
     with pytest.raises(InputError, match="truth must be one of linear, sparse"):
         drawn("case-regression", truth="cubic")
+
+
+def test_excluding_qda_leaves_a_classification_case_without_it():
+    for seed in range(2):
+        exam = build_exam(only="case-classification", exclude="qda", seed=seed)
+        for student in class_of(2):
+            (case,) = exam.paper(student).questions
+            assert "QDA" not in question_text(case) + "".join(p.solution for p in case.parts)
 
 
 def test_a_pinned_input_brings_its_task():

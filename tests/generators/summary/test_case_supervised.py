@@ -4,6 +4,7 @@ Keys come from numbers as printed, so each tolerance is what that printing can c
 """
 
 import re
+from collections import Counter
 from functools import cache
 from types import SimpleNamespace
 
@@ -172,6 +173,12 @@ def test_residual_patterns_agree_with_other_tests_on_the_residuals_of_r():
             level = stats.f_oneway(*np.array_split(ordered, 8)).pvalue > 0.001
             even = stats.bartlett(*np.array_split(ordered, 3)).pvalue > 0.01
             assert pattern == ("mean" if not level else "none" if even else "variance")
+
+
+def test_no_fixed_reading_of_the_residual_plots_is_usually_right():
+    cases = asking("residual-patterns", both()) + asking("residual-advice", both())
+    readings = Counter(tuple(case.seen.patterns.values()) for case in cases)
+    assert max(readings.values()) < len(cases) / 2
 
 
 def test_the_additive_model_agrees_with_r():
@@ -357,7 +364,10 @@ def test_the_explanations_follow_from_the_printed_table():
     }
     for at, task in enumerate(["true-shape", "why-worse"]):
         for case in asking(task, both()):
-            assert signs[VARIETY.winner(case.question)][at] in case.got[task]
+            winner = VARIETY.winner(case.question)
+            # Without QDA, KNN is set against the straight boundary, as QDA would be.
+            rival = "QDA" if (winner, at) == ("KNN", 1) and "QDA" not in case.text else winner
+            assert signs[rival][at] in case.got[task]
     for case in asking("bias-or-variance", both()):
         errors = table(case)
         fits_better = errors[case.seen.faulty][0] < min(errors.values(), key=lambda e: e[1])[0]
