@@ -52,6 +52,7 @@ def pcr_components(q: Draft) -> None:
     phi = q.printed_array("phi", loadings[:, :2], r"\phi_{#}", decimals=3)
     s = q.printed_array("s", sd, "s_{#}", decimals=2)
     j = q.input("predictor", q.integer(1, p), within=(1, p)) - 1
+    q.prefer(min(abs(theta * phi[j])) > 0.03 * abs(theta @ phi[j]), "one component hardly counts")
     slope = q.ask(
         "standardised",
         theta @ phi[j],

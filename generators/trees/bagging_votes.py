@@ -48,6 +48,7 @@ def bagging_votes(q: Draft) -> None:
     out, everyone = (
         (_lead(said, voters) > 0).astype(int).tolist() for voters in (1 - bagged, 1 + 0 * bagged)
     )
+    q.prefer(2 <= sum(out) <= len(out) - 2, "the out-of-bag predictions are nearly all the same")
     oob = q.ask_vector(
         "oob", out, decimals=None, within=(0, 1), mistakes={"all-trees": everyone}, minutes=3
     )

@@ -32,6 +32,7 @@ def tree_partition(q: Draft) -> None:
     q.require(_fits(tree, box), "a split of the tree lies outside the region that it divides")
     means = [float(leaf.label) for leaf in tree.leaves]
     q.require(len(set(means)) == len(means), "two leaves have the same prediction")
+    q.prefer(all(b - a > 0.05 * abs(b) for a, b in pairwise(sorted(means))), "two leaves are alike")
     decimals = max(len(leaf.label.partition(".")[2]) for leaf in tree.leaves)
     q.show(tree=tree, box=box, glossary=glossary(story), own="tree" in q.pins)
 

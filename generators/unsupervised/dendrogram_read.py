@@ -31,13 +31,17 @@ def dendrogram_read(q: Draft) -> None:
     q.require(tree.heights[0] > 0, "two points coincide")
     heights = np.array(tree.heights)
     step = _grid_step(heights[-1])
+    tops = {merge.members: merge.height for merge in tree.merges}
+    stems = [m.height - tops.get(side, 0) for m in tree.merges for side in (m.left, m.right)]
+    q.prefer(min(stems) > heights[-1] / 80, "two bars of the dendrogram run into each other")
     q.figure("dendrogram", lambda axes: _draw(axes, tree, step), size=(4.6, 2.9))
 
     lines = [at * step for at in range(1, math.ceil(heights[-1] / step))]
     clear = [line for line in lines if min(abs(heights - line)) >= VISIBLE * step]
-    clear = [line for line in clear if 2 <= sum(heights > line) <= 5] or clear
     q.require(clear, "every grid line is too near a merge to cut there")
-    cut = q.given("cut", float(q.pick(clear)), within=POSITIVE)
+    telling = [line for line in clear if 2 <= sum(heights > line) <= 5]
+    q.prefer(telling, "every clear cut is trivial")
+    cut = q.given("cut", float(q.pick(telling or clear)), within=POSITIVE)
     q.require(min(abs(heights - float(cut))) > 0.1 * step, "cut is too near a merge to be read")
     above = int(sum(heights > float(cut)))
     q.count("branches", above + 1, mistakes={"merges": above})
@@ -54,6 +58,11 @@ def dendrogram_read(q: Draft) -> None:
     q.choose("first", options, nearest, mistakes={"neighbour": neighbour})
 
     merge = _telling_merge(q, tree, distances, step)
+    named = [tree.named(cluster) for cluster in (merge.left, merge.right, merge.members)]
+    told = sum(cluster in tree.cut(count) for cluster in named)
+    q.prefer(told < count - 1, "the table's clusters give the cut away")
+    joined = set(named[-1]) & {item, *options}
+    q.prefer(joined != {item, nearest}, "the table's clusters show which leaf joins first")
     decimals = max(0, 1 - math.floor(math.log10(step)))
     block = q.printed_array("block", distances[np.ix_(merge.left, merge.right)], decimals=decimals)
     single, complete, average = minimum(block.flat), maximum(block.flat), mean(block.flat)

@@ -33,6 +33,13 @@ def pca_biplot(q: Draft) -> None:
     j, phi = ask_hidden_loading(q, pca, m)
     column = pca.loadings[:, m].round(3)
 
+    q.match("correlations", telling_pairs(q, pca, data), RELATIONS)
+
+    variable, sign = q.integer(0, p - 1), q.pick([1, -1])
+    rows = _telling_rows(q, pca, sign * data[:, variable], sign * pca.loadings[variable, :2])
+    letters = q.sample("ABCD")
+    q.choose("observation", "ABCD", letters[0], mistakes={"opposite": letters[1]})
+
     k = q.integer(0, p - 1)
     places = story.decimals[k]
     drawn_z = q.rng.choice([-1, 1], p) * q.rng.uniform(0.3, 1.9, p)
@@ -46,13 +53,6 @@ def pca_biplot(q: Draft) -> None:
     other_phi = pca.loadings[:, 1 - m].round(3)
     wrong = {"component": total(other_phi * z)}
     q.ask("score", total(phi * z), rf"\text{{PC{m + 1}}}", decimals=2, mistakes=wrong)
-
-    q.match("correlations", telling_pairs(q, pca, data), RELATIONS)
-
-    variable, sign = q.integer(0, p - 1), q.pick([1, -1])
-    rows = _telling_rows(q, pca, sign * data[:, variable], sign * pca.loadings[variable, :2])
-    letters = q.sample("ABCD")
-    q.choose("observation", "ABCD", letters[0], mistakes={"opposite": letters[1]})
 
     labelled = dict(zip(rows, letters, strict=True))
     q.figure("biplot", lambda axes: draw_biplot(axes, pca, labelled), size=(4.8, 3.3))

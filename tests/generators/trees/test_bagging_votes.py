@@ -24,6 +24,7 @@ def test_agrees_with_a_count_of_the_printed_votes():
         cases = [line.split() for line in re.findall(r"^\d +([01] .*)", text, re.M)]
         modes = [multimode(int(v) for v in case[1:] if "(" not in v) for case in cases]
         assert [[value] for value in got["oob"]] == modes
+        assert set(got["oob"]) == {0, 1}
         truth = [int(case[0]) for case in cases]
         assert got["oob-error"] == pytest.approx(zero_one_loss(truth, got["oob"]))
         disagreements += got["majority"] != got["averaged"]

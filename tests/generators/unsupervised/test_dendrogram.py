@@ -79,6 +79,8 @@ def test_readings_agree_with_r():
 
         sets = re.findall(r"\{ ([A-M,]+) ", question.parts[3].lead)
         left, right = ([labels.index(name) for name in names.split(",")] for names in sets)
+        told = [partition(labels, r["groups"]), [set(names.split(",")) for names in sets]]
+        assert set(map(frozenset, told[0])) != set(map(frozenset, told[1]))
         block = squareform(r["distances"])[np.ix_(left, right)]
         linkages = {name: summary(block) for name, summary in SUMMARIES.items()}
         assert got["linkages"] == pytest.approx(list(linkages.values()), rel=0.05)

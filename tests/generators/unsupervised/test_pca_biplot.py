@@ -38,13 +38,13 @@ def test_agrees_with_scikit_learn():
         assert got["largest"] == names[abs(loadings[:, 1 - m]).argmax()]
         # The key comes from the rounded numbers on the paper, and the reference from the data.
         assert got["loading"] == pytest.approx(loadings[hidden][0], abs=3e-3)
-        k = names.index(re.search(r"value of (\w+)", question.parts[2].prompt)[1])
+        k = names.index(re.search(r"value of (\w+)", question.parts[4].prompt)[1])
         z = (given["x"] - data[:, k].mean()) / data[:, k].std(ddof=1)
         assert got["standardised"] == pytest.approx(z, abs=0.03)
         new = np.insert(given["others"], k, got["standardised"])
         assert got["score"] == pytest.approx(new @ loadings[:, m], abs=0.01)
 
-        for pair, relation in zip(question.parts[4].items, got["correlations"], strict=True):
+        for pair, relation in zip(question.parts[2].items, got["correlations"], strict=True):
             r = np.corrcoef([data[:, names.index(name)] for name in pair.split(" and ")])[0, 1]
             low, high = {"positive": (0.6, 1), "negative": (-1, -0.6), "zero": (-0.3, 0.3)}[
                 relation.split()[-1]
@@ -62,7 +62,7 @@ def test_the_lettered_answer_has_the_extreme_value_in_the_data():
         tips = np.array([texts[name].xy for name in names])
         assert tips / np.linalg.norm(tips[:, 0]) == pytest.approx(loadings)
 
-        end, name = re.search(r"(\w+) value of (\w+)", question.parts[5].prompt).groups()
+        end, name = re.search(r"(\w+) value of (\w+)", question.parts[3].prompt).groups()
         values = {}
         for letter in "ABCD":
             (row,) = np.flatnonzero(np.isclose(scores, texts[letter].get_position()).all(axis=1))
