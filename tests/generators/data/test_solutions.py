@@ -15,7 +15,7 @@ from qbank.authoring.drawing import draw
 from qbank.grader.marking import mark_question
 from qbank.templates import TEMPLATES
 from support.data_tasks import second_solution, shown_code
-from support.questions import CATALOGUE, answers, many
+from support.questions import CATALOGUE, many
 from support.r import needs_r
 
 SEEDS = int(os.environ.get("QGEN_DATA_SEEDS", 2))
@@ -84,7 +84,7 @@ def test_a_file_holds_only_the_storys_columns_and_what_must_be_shared():
 @pytest.mark.parametrize(("id", "lead"), [("data-knn", 5), ("data-subsets", 0.06)])
 def test_a_lead_that_is_to_be_explained_is_plain(id, lead):
     for question in many(id, 12):
-        best, other = sorted(list(answers(question).values())[-3:-1])
+        best, other = sorted(float(part.expect.answer) for part in question.parts[-3:-1])
         assert other - best >= (lead if lead > 1 else lead * best)
 
 
