@@ -31,6 +31,7 @@ _FOR_OPTIONS = {"choose", "select", "shuffle", "show"}
 
 class MarkdownQuestion:
     stories = ()
+    sets_up = None
 
     def __init__(self, path: Path, root: Path) -> None:
         self.file = read_question(path)

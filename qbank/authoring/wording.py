@@ -10,6 +10,7 @@ from typing import Any
 
 import jinja2
 import jinja2.ext
+import msgspec
 
 from qbank.authoring import macros
 from qbank.authoring.errors import AuthoringError
@@ -33,6 +34,7 @@ class Template:
     name: str
     stories: Sequence[Mapping[str, Any]]
     topics: Sequence[str]
+    sets_up: Mapping[str, Sequence[str]] | None  # for a part, the later ones that need its text
     source: str
     environment: jinja2.Environment
 
@@ -109,13 +111,16 @@ def load_template(name: str, folders: tuple[Path, ...]) -> Template | MarkdownQu
             data["story"] = tomllib.loads(
                 environment.loader.get_source(environment, shared)[0].lstrip("\ufeff")
             )["story"]
+        sets_up = msgspec.convert(data.get("sets_up"), dict[str, list[str]] | None)
     except jinja2.TemplateNotFound as error:
         raise AuthoringError(f"the template {error.name} is missing") from None
     except tomllib.TOMLDecodeError as error:
         raise AuthoringError(f"{name}, front matter: {error}") from None
+    except msgspec.ValidationError:
+        raise AuthoringError(f'{name}: write sets_up as {{ part = ["later-part"] }}') from None
     # Blank lines stand in for the front matter, so that errors name the right line.
     body = "\n" * front[0].count("\n") + source[front.end() :] if front else source
-    return Template(name, data.get("story", ()), data.get("topics", ()), body, environment)
+    return Template(name, data.get("story", ()), data.get("topics", ()), sets_up, body, environment)
 
 
 def _without_tag_lines(source: str) -> str:

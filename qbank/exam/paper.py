@@ -78,7 +78,7 @@ class Exam:
         """What the lecturer may not expect."""
         notes = list(self._shortages)
         for number, (own, slot) in enumerate(zip(self.settled, self.slots, strict=True), 1):
-            steps = [f"later parts may build on {id}, so it stays, unmarked." for id in own.steps]
+            steps = [f"a later part needs {id}, so it stays, unmarked." for id in own.steps]
             notes += [f"Question {number}: {note}" for note in (slot.note, *sorted(steps)) if note]
         return notes
 

@@ -1,8 +1,9 @@
 """Give a drawn question the exam's points, and take out the parts that the exam drops."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
+from functools import partial
 from graphlib import TopologicalSorter
 from typing import TypeVar
 
@@ -43,26 +44,38 @@ def rescaled(points: Mapping[T, float], total: float) -> dict[T, float]:
 
 
 def needed_later(
-    question: Question, kept: Collection[str], are_independent: bool
+    question: Question, kept: Collection[str], sets_up: Mapping[str, Collection[str]] | None
 ) -> frozenset[str]:
-    """The dropped parts that a later one may build on, by its formula or by its wording.
+    """The dropped parts without which a later one cannot be asked.
 
-    Wording cannot be judged for certain, so any sign of it counts. Parts that `are_independent`
-    were written to be asked in any selection.
+    `sets_up` is the template's word on that. Where it has none, any sign of a link counts.
     """
-    names = [name for part in question.parts for name in part.expect.names()]
-    working = Working(question.key.values, dict.fromkeys(names, 0.0))
-    needed: set[str] = set()
+
+    def is_needed(part: Part, later: list[Part]) -> bool:
+        if sets_up is None:
+            return _feeds(question, part, later) or _leads_to(part, later)
+        named = sets_up.get(part.key.id, ())
+        return "*" in named or any(other.key.id in named for other in later)
+
+    return _reached(question, kept, is_needed)
+
+
+def _reached(
+    question: Question, kept: Collection[str], is_needed: Callable[[Part, list[Part]], bool]
+) -> frozenset[str]:
+    """The dropped parts that the kept ones need, directly or through each other."""
     later: list[Part] = []
     for part in reversed(question.parts):
-        if part.key.id not in kept:
-            own = set(part.expect.names())
-            by_formula = any(own & other.expect.builds_on(working) for other in later)
-            if not (by_formula or (later and not are_independent and _leads_to(part, later))):
-                continue
-            needed.add(part.key.id)
-        later.insert(0, part)
-    return frozenset(needed)
+        if part.key.id in kept or (later and is_needed(part, later)):
+            later.insert(0, part)
+    return frozenset(part.key.id for part in later).difference(kept)
+
+
+def _feeds(question: Question, part: Part, later: list[Part]) -> bool:
+    """Whether its answer is in a later part's formula."""
+    names = [name for each in question.parts for name in each.expect.names()]
+    working = Working(question.key.values, dict.fromkeys(names, 0.0))
+    return any(other.expect.builds_on(working) & set(part.expect.names()) for other in later)
 
 
 def _leads_to(part: Part, later: list[Part]) -> bool:
@@ -100,12 +113,14 @@ def _without(question: Question, dropped: Collection[str], steps: Collection[str
     kept: list[Part] = []
     waiting: list[Part] = []
     values = dict(question.key.values)
+    shown = {part.key.id for part in question.parts}.difference(dropped).union(steps)
+    worked = _reached(question, shown, partial(_feeds, question)).union(steps)
     for part in question.parts:
         if part.key.id in dropped:
             waiting.append(part)
             values |= {n.name: n.formula for n in part.expect.numbers() if n.name not in values}
         else:
-            kept.append(_taking_over(part, waiting, steps))
+            kept.append(_taking_over(part, waiting, steps, worked))
             waiting = []
     uses = {name: sorted(names_in(v)) if isinstance(v, str) else [] for name, v in values.items()}
     order = TopologicalSorter(uses).static_order()
@@ -119,13 +134,16 @@ def _without(question: Question, dropped: Collection[str], steps: Collection[str
     return replace(question, key=key, document=document, effort=())
 
 
-def _taking_over(part: Part, dropped: list[Part], steps: Collection[str]) -> Part:
-    """`part` with the shared text and the code of the dropped parts just before it."""
+def _taking_over(
+    part: Part, dropped: list[Part], steps: Collection[str], worked: Collection[str]
+) -> Part:
+    """`part` with the shared text, the code and the needed working of those dropped before it."""
     leads, solutions = [], []
     for other in dropped:
         leads.append(other.lead)
         if other.key.id in steps:
             leads.append(_as_step(other))
+        if other.key.id in worked:
             solutions.append(other.text.solution)
     code = {
         language: _joined(*(p.text.code.get(language, "") for p in (*dropped, part)))

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 
 from qbank.authoring.drawing import draw
 from qbank.authoring.streams import variant_code
+from qbank.authoring.wording import load_template
 from qbank.concepts.subjects import mention
 from qbank.document.question import Question
 from qbank.exam.blueprint import Blueprint
@@ -92,5 +93,6 @@ def _settled(slot: Slot, code: str, sample: Question, blueprint: Blueprint) -> S
         if min(points.values()) <= 0:
             message = f"{slot.points:g} points are too few for {len(points)} parts"
             raise blueprint.error(message, *slot.place)
-    steps = needed_later(sample, points, are_independent=slot.entry.kind == "case")
+    template = load_template(slot.entry.template, slot.entry.template_folders)
+    steps = needed_later(sample, points, template.sets_up)
     return replace(slot, settled=Settled(code, sample.tasks, points, steps))

@@ -7,11 +7,12 @@ import tomllib
 import pytest
 
 from qbank import InputError, build_exam, class_of, mark_paper, write_exam
-from qbank.exam.parts import STEP
+from qbank.authoring.wording import load_template
+from qbank.exam.parts import STEP, needed_later
 from qbank.exam.record import exam_toml
 from support.cli import qgen, refusal
 from support.keys import paper_keys, seed_of
-from support.questions import DATA
+from support.questions import CATALOGUE, DATA, drawn
 
 ONLY = "confusion-metrics,logistic-predict,statements-4,choice-3,confusion-metrics,explain-5"
 HTML = ["--format", "html", "--jobs", 1]
@@ -86,13 +87,17 @@ def test_points_change_and_nothing_else(approved, edited):
     assert all(part.points % 0.5 == 0 for part in rescaled)
 
 
-def test_a_dropped_part_that_others_build_on_stays_as_a_step(approved, edited):
-    exam = edited(r"parts.eta = .*\n", "")
-    before, after = approved.paper().questions[1], exam.paper().questions[1]
+@pytest.mark.parametrize(("at", "stays"), [(0, False), (1, True)])
+def test_a_dropped_part_stays_as_a_step_only_if_later_wording_needs_it(approved, edited, at, stays):
+    before = approved.paper().questions[1]
+    dropped = before.parts[at]  # the linear predictor, or "the probability" of later parts
+    exam = edited(rf"parts.{dropped.key.id} = .*\n", "")
+    after = exam.paper().questions[1]
     assert changed(approved, exam) == [2]
-    assert after.key.parts == before.key.parts[1:]
-    assert STEP in after.parts[0].lead and before.parts[0].prompt in after.parts[0].lead
-    assert "Question 2" in exam.notes[0] and "eta" in exam.notes[0]
+    assert after.key.parts == before.key.parts[:at] + before.key.parts[at + 1 :]
+    assert after.parts[at].lead == (f"{STEP}\n\n{dropped.prompt}" if stays else "")
+    assert after.parts[at].solution.startswith(dropped.solution)
+    assert any("Question 2" in note and dropped.key.id in note for note in exam.notes) == stays
     answers = {label: part.expect.answer for label, part in exam.paper().parts()}
     assert all(
         mark.points == mark.max_points for mark in mark_paper(exam.paper().key, answers)[:-1]
@@ -103,6 +108,20 @@ def test_a_dropped_part_that_nothing_needs_is_gone(approved, edited):
     before = approved.paper().questions[1]
     after = edited(rf"parts.{before.key.parts[-1].id} = .*\n", "").paper().questions[1]
     assert after.parts == before.parts[:-1]
+
+
+def test_every_built_in_question_says_which_parts_set_up_others():
+    for entry in (entry for entry in CATALOGUE if not entry.is_concept):
+        assert load_template(entry.template, entry.template_folders).sets_up is not None, entry.id
+
+
+def test_without_the_templates_word_any_sign_of_a_link_keeps_a_part():
+    question = drawn("logistic-predict")
+    kept = [part.id for part in question.key.parts[1:]]
+    assert needed_later(question, kept, None) == {"eta"}
+    assert needed_later(question, kept, {}) == set()
+    chain = {"eta": ["probability"], "probability": ["*"]}
+    assert needed_later(question, kept[1:], chain) == {"eta", "probability"}
 
 
 @pytest.mark.parametrize(
