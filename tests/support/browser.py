@@ -15,6 +15,19 @@ PROGRAMS = {"chromium": ["chromium"], "firefox": ["firefox-esr", "firefox"]}
 SCREENS = {"desktop": {"width": 1280, "height": 800}, "phone": {"width": 360, "height": 640}}
 
 
+def pairs(*usual):
+    """The browsers and screens that a test runs on: all four with QGEN_BROWSERS=all."""
+    every = [f"{name}-{screen}" for name in PROGRAMS for screen in SCREENS]
+    return every if os.environ.get("QGEN_BROWSERS") == "all" else usual
+
+
+@contextmanager
+def page_on(launch, pair):
+    name, screen = pair.split("-")
+    with new_page(launch(name), viewport=SCREENS[screen]) as page:
+        yield page
+
+
 @contextmanager
 def browsers():
     """Gives a function from a browser's name to that browser, which starts on first use."""
@@ -55,7 +68,8 @@ def new_page(browser, **options):
         page.on("pageerror", lambda error: errors.append(error))
         page.on("dialog", lambda dialog: dialog.accept())
         yield page
-    assert not errors
+    # Firefox reports a download that fails its checksum, although the script handles that.
+    assert not [error for error in errors if "integrity attribute" not in error.message], errors
 
 
 def assert_accessible(page):
@@ -82,11 +96,13 @@ def downloading(page, path):
         return
     # The stock Firefox does not tell Playwright of a download, so take the file as it is made.
     page.evaluate("""() => {
+        window.offered = null;
         const make = URL.createObjectURL;
         URL.createObjectURL = (blob) => make((window.offered = blob));
     }""")
     yield
     path.parent.mkdir(exist_ok=True)
+    page.wait_for_function("() => window.offered")
     path.write_bytes(bytes(page.evaluate("async () => [...(await offered.bytes())]")))
 
 

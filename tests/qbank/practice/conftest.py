@@ -4,7 +4,7 @@ from qbank.catalogue import Catalogue
 from qbank.practice.database import Database
 from qbank.practice.live import LiveSource
 from qbank.practice.tutor import Tutor
-from support.browser import SCREENS, Server, browsers, new_page
+from support.browser import Server, browsers, new_page, page_on, pairs
 from support.drafts import write_bank
 from support.practice import Client
 from support.site import Host, build
@@ -72,10 +72,9 @@ def page(launch):
         yield opened
 
 
-@pytest.fixture(params=["chromium-phone", "firefox-desktop"])
+@pytest.fixture(params=pairs("chromium-phone", "firefox-desktop"))
 def any_page(request, launch):
-    name, screen = request.param.split("-")
-    with new_page(launch(name), viewport=SCREENS[screen]) as opened:
+    with page_on(launch, request.param) as opened:
         yield opened
 
 

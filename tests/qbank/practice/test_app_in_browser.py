@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import assert_accessible, enter
+from support.browser import assert_accessible, enter, pairs
 
 ESSAY = 'Two lines,\n"><b id="mine">{{7*7}}'
 ENTRIES = "(fields) => fields.closest('form').dataset.entries"
@@ -41,7 +41,7 @@ def refusing_dialogs(page):
     page.evaluate("() => { window.confirm = (text) => { window.asked = text; return false; }; }")
 
 
-@pytest.mark.parametrize("any_page", ["chromium-desktop", "firefox-phone"], indirect=True)
+@pytest.mark.parametrize("any_page", pairs("chromium-desktop", "firefox-phone"), indirect=True)
 def test_an_evening_of_practice(any_page, target):
     page = any_page
     page.goto(target.url)

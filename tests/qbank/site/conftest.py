@@ -1,6 +1,6 @@
 import pytest
 
-from support.browser import browsers
+from support.browser import browsers, page_on, pairs
 from support.site import build
 
 QUESTIONS = "confusion-metrics,dendrogram,inverse-transform,statements-4,choice-4,explain-4"
@@ -18,3 +18,9 @@ def site(tmp_path_factory):
 def launch():
     with browsers() as launcher:
         yield launcher
+
+
+@pytest.fixture(params=pairs("chromium-desktop"))
+def page(request, launch):
+    with page_on(launch, request.param) as opened:
+        yield opened

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from qbank.practice.database import Database
 from qbank.practice.tutor import Tutor
 from qbank.site import runtime
-from support.browser import assert_accessible, enter, new_page
+from support.browser import assert_accessible, downloading, enter
 from support.cli import qgen
 from support.practice import Client, attempts, right_answers
 from support.site import Host, ask, build, history_of, pyodide, stock_of
@@ -34,11 +34,11 @@ def check(page, typed):
     expect(part.locator(".feedback")).to_be_visible()
 
 
-def test_history_and_modules_outlast_a_cut_network_and_a_new_upload(site, launch, tmp_path):
+def test_history_and_modules_outlast_a_cut_network_and_a_new_upload(site, page, tmp_path):
     www = tmp_path / "www"
     here = shutil.copytree(site, www / "a course")
     shutil.copytree(site, here / "other")
-    with Host(www, "a%20course/", "max-age=600") as host, new_page(launch("chromium")) as page:
+    with Host(www, "a%20course/", "max-age=600") as host:
         elsewhere = []
         page.context.on("request", lambda r: elsewhere.append(r.url))
         visit(page, host.url)
@@ -75,22 +75,22 @@ def test_history_and_modules_outlast_a_cut_network_and_a_new_upload(site, launch
         assert all(url.removeprefix("blob:").startswith(host.url[:22]) for url in elsewhere)
 
 
-def test_the_module_that_comes_next_is_fetched_while_a_question_is_read(site, launch):
-    with Host(site) as host, new_page(launch("chromium")) as page:
+def test_the_module_that_comes_next_is_fetched_while_a_question_is_read(site, page):
+    with Host(site) as host:
         visit(page, host.url)
         begin(page, "confusion-metrics")
         expect(page.locator("#offline")).to_contain_text("Works offline: modules 4, 10.")
 
 
-def test_the_site_marks_as_qgen_grade_does(site, launch, tmp_path):
-    with Host(site) as host, new_page(launch("chromium")) as page:
+def test_the_site_marks_as_qgen_grade_does(site, page, tmp_path):
+    with Host(site) as host:
         visit(page, host.url)
         verdicts, differences = compare(site, page, 300, tmp_path)
     assert differences == []
     assert {"correct", "follow-through", "mistake", "wrong", "unreadable"} <= set(verdicts)
 
 
-def test_a_history_that_is_refused_says_so_and_moves_to_the_app_and_back(site, launch, tmp_path):
+def test_a_history_that_is_refused_says_so_and_moves_to_the_app_and_back(site, page, tmp_path):
     refusing = shutil.copytree(site, tmp_path / "refusing")
     opening = '<script type="text/plain" id="worker">'
     refusal = 'indexedDB.open = () => { throw new DOMException("No.", "SecurityError") };'
@@ -100,17 +100,15 @@ def test_a_history_that_is_refused_says_so_and_moves_to_the_app_and_back(site, l
     qgen("practice", "--data", tmp_path / "app", "--add", old)
     app = Database(tmp_path / "app")
     before = attempts(app)
-    with Host(refusing) as host, new_page(launch("chromium")) as page:
+    with Host(refusing) as host:
         visit(page, host.url)
         expect(page.locator("#unstored")).to_be_visible()
         begin(page, "confusion-metrics")
         check(page, "0.123")
         page.locator("#unstored a").click()
-        with page.expect_download() as download:
+        with downloading(page, saved := tmp_path / "saved" / "history"):
             page.get_by_role("button", name="Save to a file").click()
-        assert "Added 1 attempt" in qgen(
-            "practice", "--data", app.path.parent, "--add", download.value.path()
-        )
+        assert "Added 1 attempt" in qgen("practice", "--data", app.path.parent, "--add", saved)
         for file, said in ((old, f"Added {len(before)} attempts"), (app.path, "already had all")):
             page.locator("#saved").set_input_files(file)
             page.get_by_role("button", name="Add", exact=True).click()
@@ -120,9 +118,9 @@ def test_a_history_that_is_refused_says_so_and_moves_to_the_app_and_back(site, l
         assert attempts(history_of(page, tmp_path / "site"), columns) == attempts(app, columns)
 
 
-def test_a_hosted_runtime_must_be_the_pinned_one(launch, tmp_path, monkeypatch):
+def test_a_hosted_runtime_must_be_the_pinned_one(page, tmp_path, monkeypatch):
     copy = shutil.copytree(pyodide(), tmp_path / "cdn")
-    with Host(copy) as cdn, Host(tmp_path / "site") as host, new_page(launch("chromium")) as page:
+    with Host(copy) as cdn, Host(tmp_path / "site") as host:
         monkeypatch.setattr(runtime, "CDN", cdn.url)
         qgen("site", "--only", "choice-4", "--variants", 1, "--out", tmp_path / "site", "--jobs", 1)
         (copy / "pyodide.mjs").write_text("export const loadPyodide = () => {};")
@@ -134,7 +132,6 @@ def test_a_hosted_runtime_must_be_the_pinned_one(launch, tmp_path, monkeypatch):
         assert host.sent < 2e6
 
 
-def test_opened_as_a_file_it_says_what_to_do(site, launch):
-    with new_page(launch("chromium")) as page:
-        page.goto((site / "index.html").as_uri())
-        expect(page.locator("main")).to_contain_text("must be opened from a web server")
+def test_opened_as_a_file_it_says_what_to_do(site, page):
+    page.goto((site / "index.html").as_uri())
+    expect(page.locator("main")).to_contain_text("must be opened from a web server")
