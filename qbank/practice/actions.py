@@ -59,7 +59,7 @@ class Form(Struct):
     cards: list[str] = []  # the ids of cards or generators; several may share a value
     name: str = ""
     date: str = ""
-    onwards: Literal["next", "again", "stay"] = "next"
+    onwards: Literal["next", "skip", "again", "stay"] = "next"
     preset: str = ""
     questions: str = ""
     minutes: str = ""
@@ -139,6 +139,8 @@ class Actions:
     def move_on(self, id: int, body: Form) -> Reply:
         with self.database.writing() as db:
             exercise = Exercise.load(db, id)
+            if body.onwards == "skip" and any(work.points is not None for work in exercise.work):
+                return {"go": f"question/{id}"}  # begun in another tab, so skipping is not free
             if exercise.mock is None:
                 exercise.leave(self.clock())
             elif exercise.status == "sealed":

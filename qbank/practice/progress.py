@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
 from itertools import count
 from typing import NamedTuple
@@ -40,6 +40,11 @@ class Weakness(NamedTuple):
     strength: float
 
 
+class WeakSpots(NamedTuple):
+    modules: dict[int, float]  # their strengths
+    topics: list[Weakness]
+
+
 class Recurring(NamedTuple):
     generator: str
     prompt: str
@@ -70,7 +75,13 @@ def by_module(cards: Iterable[Card]) -> dict[int, list[Card]]:
     return dict(groups)
 
 
-def weaknesses(cards: Iterable[Card], memories: Memories, now: float) -> list[Weakness]:
+def weak_spots(cards: Sequence[Card], memories: Memories, now: float) -> WeakSpots:
+    modules = {number: standing(own, memories, now) for number, own in by_module(cards).items()}
+    weak = {number: own.strength for number, own in modules.items() if own.is_weak}
+    return WeakSpots(weak, _weak_topics(cards, memories, now))
+
+
+def _weak_topics(cards: Iterable[Card], memories: Memories, now: float) -> list[Weakness]:
     """Those that lost the most points come first."""
     topics = defaultdict(list)
     for card in cards:

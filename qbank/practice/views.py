@@ -93,19 +93,16 @@ class Views:
     ) -> dict[str, Any]:
         """The best next step: finish a question, mend the worst weakness, or follow the queue."""
         now = self.clock()
-        weak = progress.weaknesses(cards, memories, now)
+        spots = progress.weak_spots(cards, memories, now)
         unfinished = self.tutor.unfinished(db, cards)
         if unfinished and Exercise.load(db, unfinished["id"]).is_begun:
             card, why = self.tutor.cards[unfinished["card"]], "Unfinished"
-        elif weak:
-            card, why = weak[0].cards[0], "Your weakest topic"
+        elif spots.topics:
+            card, why = spots.topics[0].cards[0], "Your weakest topic"
         else:
             card = self.tutor.queue(db, cards)[0]
             why = schedule.reason_for(card, memories, now)
-        modules = progress.by_module(cards).items()
-        standings = {number: progress.standing(own, memories, now) for number, own in modules}
-        weak_modules = {number: own for number, own in standings.items() if own.is_weak}
-        return {"step": (card, why), "weak": weak, "weak_modules": weak_modules}
+        return {"step": (card, why), "weak": spots}
 
     def search(self, body: Query) -> Reply:
         query = body.q.strip()[:200]
@@ -143,7 +140,7 @@ class Views:
         """The marks, and what they say about the questions that were asked."""
         asked = self.tutor.named([id for exercise in exercises for id in exercise.cards])
         memories = schedule.load_memories(mock.db, [card.id for card in asked])
-        weak = progress.weaknesses(asked, memories, self.clock())
+        weak = progress.weak_spots(asked, memories, self.clock())
         return self.render("mock-total.html", mock=mock, exercises=exercises, weak=weak)
 
     def progress(self) -> Reply:

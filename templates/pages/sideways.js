@@ -5,7 +5,7 @@
 
   function look() {
     planned = false;
-    const boxes = [...document.querySelectorAll("table, pre, .figure, .display, .working, math[display=block]")];
+    const boxes = [...document.querySelectorAll("table, pre, .figure, .display, .working, .understood, label > span:has(math), math[display=block]")];
     const widths = boxes.map((box) => box.scrollWidth > box.clientWidth + 2);
     boxes.forEach((box, at) => {
       if (widths[at] === notes.has(box)) return;

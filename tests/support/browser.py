@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 from contextlib import ExitStack, contextmanager
-from functools import cache
 
 import pytest
 
@@ -40,15 +39,20 @@ def browsers():
     # That channel drives the stock Firefox, through WebDriver BiDi.
     options = {"chromium": {"args": flags}, "firefox": {"channel": "moz-firefox"}}
     with sync_playwright() as playwright, ExitStack() as running:
+        started = {}
 
-        @cache
-        def launch(name):
+        def launch(name, profile=None):
+            """With a `profile`, a browser of its own that keeps its data there."""
             path = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
             if not path:
                 pytest.skip(f"{name} is not installed")
-            browser = getattr(playwright, name).launch(executable_path=path, **options[name])
-            running.callback(browser.close)
-            return browser
+            kind, settings = getattr(playwright, name), {"executable_path": path, **options[name]}
+            if profile:
+                return kind.launch_persistent_context(profile, **settings)
+            if name not in started:
+                started[name] = kind.launch(**settings)
+                running.callback(started[name].close)
+            return started[name]
 
         yield launch
 

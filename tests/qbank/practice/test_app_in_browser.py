@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import assert_accessible, enter, pairs
+from support.browser import Server, assert_accessible, enter, pairs
 
 ESSAY = 'Two lines,\n"><b id="mine">{{7*7}}'
 ENTRIES = "(fields) => fields.closest('form').dataset.entries"
@@ -199,4 +199,18 @@ def test_a_mock_exam(any_page, target):
     expect(page.locator(".feedback")).to_have_count(len(parts))
     expect(page.locator(".feedback.blank")).to_have_count(0)
     expect(page.get_by_role("heading", name="Weak spots")).to_be_visible()
+    expect(button(page, "Practise: module 1")).to_be_visible()
     assert_accessible(page)
+
+
+@pytest.mark.parametrize("any_page", pairs("chromium-phone"), indirect=True)
+def test_wide_formulas_scroll_within_the_screen(any_page, tmp_path):
+    page = any_page
+    with Server("--data", tmp_path, "--seed", 1) as app:
+        page.goto(app.url)
+        stay_on(page, "network-formula", "A network as a formula")
+        page.get_by_role("textbox").first.fill("1/(" + "+".join(["123.456"] * 15) + ")")
+        expect(page.locator(".understood mfrac")).to_be_visible()
+        expect(page.locator(".understood.sideways")).to_be_visible()
+        expect(page.locator(".pick math").first).to_be_attached()
+        assert_accessible(page)

@@ -99,3 +99,11 @@ def test_asking_again_asks_the_same_statements(tutor, client):
     client.act(id, "check", answers={0: "True, True, True, True"})
     client.post(f"question/{id}/onwards", onwards="again")
     assert set(stored(tutor.database, id + 1).cards) == set(stored(tutor.database, id).cards)
+
+
+def test_a_free_skip_from_a_stale_tab_costs_nothing(tutor, client):
+    id = tutor.next("own")
+    assert 'value="skip"' in client.get(f"question/{id}")
+    client.act(id, "check", answers={0: "1"})
+    assert client.post(f"question/{id}/onwards", onwards="skip") == {"go": f"question/{id}"}
+    assert stored(tutor.database, id).work[1].points is None

@@ -3,12 +3,13 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from qbank.practice.database import Database
 from qbank.practice.tutor import Tutor
 from qbank.site import runtime
-from support.browser import assert_accessible, downloading, enter
+from support.browser import SCREENS, assert_accessible, downloading, enter, pairs
 from support.cli import qgen
 from support.practice import Client, attempts, right_answers
 from support.site import Host, ask, build, history_of, pyodide, stock_of
@@ -73,6 +74,28 @@ def test_history_and_modules_outlast_a_cut_network_and_a_new_upload(site, page, 
         visit(page, host.url + "other/")
         assert attempts(history_of(page, tmp_path / "3")) == []
         assert all(url.removeprefix("blob:").startswith(host.url[:22]) for url in elsewhere)
+
+
+@pytest.mark.parametrize("pair", pairs("chromium-phone"))
+def test_work_outlasts_a_restart_of_the_browser_with_no_network(site, launch, pair, tmp_path):
+    name, screen = pair.split("-")
+    with Host(site) as host:
+        for is_first in (True, False):
+            with launch(name, tmp_path) as browser:
+                page = browser.new_page()
+                page.set_viewport_size(SCREENS[screen])
+                visit(page, host.url)
+                boxes = page.get_by_role("textbox")
+                if is_first:
+                    begin(page, "confusion-metrics")
+                    check(page, "0.123")
+                    expect(page.locator("#offline")).to_contain_text("Works offline: module")
+                    boxes.nth(1).fill("0.4")
+                    host.cut()
+                else:
+                    page.locator("#next-step").click()
+                    expect(page.locator(".feedback")).to_have_count(1)
+                    expect(boxes.nth(1)).to_have_value("0.4")
 
 
 def test_the_module_that_comes_next_is_fetched_while_a_question_is_read(site, page):
