@@ -41,7 +41,7 @@ class Weakness(NamedTuple):
 
 
 class WeakSpots(NamedTuple):
-    modules: dict[int, float]  # their strengths
+    modules: list[tuple[int, float]]  # with their strengths, the weakest first
     topics: list[Weakness]
 
 
@@ -77,8 +77,8 @@ def by_module(cards: Iterable[Card]) -> dict[int, list[Card]]:
 
 def weak_spots(cards: Sequence[Card], memories: Memories, now: float) -> WeakSpots:
     modules = {number: standing(own, memories, now) for number, own in by_module(cards).items()}
-    weak = {number: own.strength for number, own in modules.items() if own.is_weak}
-    return WeakSpots(weak, _weak_topics(cards, memories, now))
+    weak = [(number, own.strength) for number, own in modules.items() if own.is_weak]
+    return WeakSpots(sorted(weak, key=lambda pair: pair[1]), _weak_topics(cards, memories, now))
 
 
 def _weak_topics(cards: Iterable[Card], memories: Memories, now: float) -> list[Weakness]:

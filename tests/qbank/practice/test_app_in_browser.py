@@ -203,7 +203,6 @@ def test_a_mock_exam(any_page, target):
     assert_accessible(page)
 
 
-@pytest.mark.parametrize("any_page", pairs("chromium-phone"), indirect=True)
 def test_wide_formulas_scroll_within_the_screen(any_page, tmp_path):
     page = any_page
     with Server("--data", tmp_path, "--seed", 1) as app:

@@ -12,6 +12,7 @@ from qbank.grader.errors import Undefined
 from qbank.grader.marking import key_working, mark_question
 from qbank.practice.static_page import question_rules
 from qbank.templates import TEMPLATES
+from qbank.writers.mathml import to_mathml
 from support.browser import assert_accessible, downloading, enter
 from support.cli import qgen, qgen_json
 from support.drafts import key_of
@@ -265,3 +266,11 @@ def test_each_student_of_a_class_gets_a_page(tmp_path):
          "--out", tmp_path)  # fmt: skip
     assert sorted(p.name for p in tmp_path.rglob("*.html")) == ["v1.html", "v2.html"]
     assert not list((tmp_path / "paper").rglob("*.html"))
+
+
+def test_a_displayed_formula_that_fits_stands_on_one_line(any_page):
+    style = (TEMPLATES / "pages" / "maths.css").read_text()
+    any_page.set_content(f"<style>{style}</style>{to_mathml('a = b + c', display=True)}")
+    rows = [row.bounding_box() for row in any_page.locator("math > *").all()]
+    assert len(rows) == 3
+    assert 0 < rows[0]["x"] < rows[1]["x"] < rows[2]["x"]
