@@ -1,6 +1,7 @@
 """An exam, and the paper that it gives each student."""
 
 import json
+import pickle
 from collections import ChainMap, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,6 +21,7 @@ from qbank.exam.parts import with_points
 from qbank.exam.plan import plan
 from qbank.exam.settling import pin_error, settle
 from qbank.exam.slot import Settled, Slot
+from qbank.exam.transit import pickled
 from qbank.grader.errors import InputError
 from qbank.grader.key import Student
 from qbank.grader.kinds import Matching, Selection
@@ -101,14 +103,14 @@ class Exam:
             kin[slot.entry.id].append(at)
             slot.entry.load()
 
-        def drawn(places: list[int]) -> dict[int, tuple[Settled | None, Question]]:
+        def drawn(places: list[int]) -> bytes:
             slots = [settle(self.slots[at], self.blueprint) for at in places]
-            return {
-                at: (slot.settled, replace(question, figures=dict(question.figures)))
-                for at, slot, question in zip(places, slots, self._questions(slots), strict=True)
-            }
+            questions = [replace(q, figures=dict(q.figures)) for q in self._questions(slots)]
+            made = zip(places, slots, questions, strict=True)
+            return pickled({at: (slot.settled, question) for at, slot, question in made})
 
-        done = ChainMap(*forked_map(drawn, list(kin.values()), min(jobs, _MOST_WORKERS)))
+        sent = forked_map(drawn, list(kin.values()), min(jobs, _MOST_WORKERS))
+        done = ChainMap(*map(pickle.loads, sent))
         self.slots = [replace(slot, settled=done[at][0]) for at, slot in enumerate(self.slots)]
         return self._paper([done[at][1] for at in range(len(self.slots))], None)
 

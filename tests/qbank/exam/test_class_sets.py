@@ -3,7 +3,8 @@ import html
 
 from pypdf import PdfReader
 
-from support.cli import qgen, refusal
+from qbank import build_exam
+from support.cli import in_new_process, qgen, refusal
 from support.keys import paper_keys
 
 EXAM = ["exam", "--only", "confusion-metrics,statements-4", "--seed", 5]
@@ -29,6 +30,19 @@ def test_same_shape_different_numbers_whatever_the_jobs(tmp_path):
     assert key == paper_keys(tmp_path / "2")
     assert len({tuple(part.points for _, part in p.parts()) for p in key}) == 1
     assert len({tuple(part.expect.answer for _, part in p.parts()) for p in key}) == 12
+
+
+def test_one_paper_is_the_same_whatever_the_jobs(tmp_path):
+    questions = "knn,statements-4,knn,odds-ratio"
+    written = []
+    for jobs in (1, 2):
+        out = tmp_path / str(jobs)
+        # A process that has run Typst cannot fork, and would do all the work itself.
+        in_new_process("exam", "--only", questions, "--seed", 5, "--jobs", jobs, "--out", out)
+        written.append({path.relative_to(out): path.read_bytes() for path in out.rglob("[!.]*.*")})
+    assert written[0] == written[1]
+    assert paper_keys(out)[0].code == build_exam(only=questions, seed=5).paper().code
+    assert {"exam.pdf", "solutions.pdf", "key.json"} <= {path.name for path in written[0]}
 
 
 def test_a_late_student_changes_no_other_paper(tmp_path):
