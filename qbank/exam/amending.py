@@ -66,6 +66,9 @@ def _replaced(
             parts={},
             redraws=0,
             settled=None,
+            note=f"{entry.id} has another item."
+            if entry == slot.entry
+            else f"{entry.id} takes the place of {slot.entry.id}.",
         )
         with suppress(Exhausted, Trespass):
             return settle(

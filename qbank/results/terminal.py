@@ -30,7 +30,9 @@ def sheet_report(results: Results) -> str:
     who = f"{student.name} ({student.student})" if student.name else student.student
     variant = f", variant {student.code}" if student.code else ""
     lines = [style(_safe(f"{results.title}: {who}{variant}"), bold=True)]
-    for number, question, parts in student.questions():
+    # A sheet that was not saved must not give the paper away.
+    has_work = any(mark.typed for mark in student.marks) or student.changes
+    for number, question, parts in student.questions() if has_work else ():
         lines += ["", style(_safe(f"Question {number}: {question.title}"), bold=True)]
         for part, mark in parts:
             lines += _part_lines(student, part, mark)

@@ -39,6 +39,13 @@ def test_one_sheet_is_explained_part_by_part(tmp_path):
     assert not course.results.exists()
 
 
+def test_an_empty_sheet_gives_no_answer_away(tmp_path):
+    qgen("exam", *QUESTIONS, "--seed", 1, "--out", tmp_path)
+    report = qgen("grade", tmp_path, tmp_path / "paper" / "answers.csv")
+    assert "holds no answer" in report
+    assert "Question 1" not in report
+
+
 def test_one_sheet_needs_no_heavy_package(tmp_path):
     course = Course(tmp_path, [])
     script = (

@@ -197,7 +197,7 @@ def test_it_is_edited_in_place(tmp_path):
     assert '# Too easy?\nid = "odds-ratio"' in blueprint.read_text()
     assert "odds-ratio" not in (tmp_path / "replaced-1/key/exam.toml").read_text()
 
-    qgen(*again, "--replace", 1)
+    assert "takes the place of confusion-metrics" in qgen(*again, "--replace", 1)
     qgen(*again, "--variants", 2)
     assert paper_keys(tmp_path)[0].questions[0].generator != "confusion-metrics"
     assert seed_of(tmp_path) == seed_of(tmp_path / "replaced-1")
