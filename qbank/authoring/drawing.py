@@ -68,7 +68,8 @@ def draw(
     redraws: list[str] = []
     known_inputs: set[str] = set()
     failures = 0
-    for attempt in range(2 * FAIR_ATTEMPTS_WHEN_PINNED if pins else MAX_ATTEMPTS):
+    # Pins that cannot work are refused early. Those that gave the exam its tasks are known to work.
+    for attempt in range(2 * FAIR_ATTEMPTS_WHEN_PINNED if pins and not tasks else MAX_ATTEMPTS):
         lenient = bool(pins) and attempt >= FAIR_ATTEMPTS_WHEN_PINNED
         # Pinned inputs may fit only some tasks, so each attempt tries others.
         turn = attempt if pins else attempt // _ATTEMPTS_PER_TASK_LIST

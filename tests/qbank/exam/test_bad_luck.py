@@ -34,3 +34,11 @@ def test_a_passage_finds_room_beside_any_calculations(tmp_path):
     )
     for seed in range(30):
         assert build_exam(blueprint=blueprint, seed=seed).slots[-1].entry.id == "passage-2"
+
+
+def test_a_pin_that_served_the_exam_does_not_cut_a_students_attempts_short(tmp_path):
+    body = "q.require(not q.has_classmates or q.integer(1, 60) == 1, 'rare')\n"
+    bank = write_bank(tmp_path, body + "q.count('a', q.given('n', 3) + 1)", TEMPLATE)
+    exam = build_exam(only="own", seed=1, bank=bank, pins={"n": 5})
+    questions = [exam.paper(student).questions[0] for student in class_of(variants=30)]
+    assert max(len(question.redraws) for question in questions) > 120
