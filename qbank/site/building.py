@@ -45,14 +45,15 @@ def build_site(
     progress: Progress = lambda shelves, total: shelves,
 ) -> Built:
     order.cards()  # a slip is reported before anything is fetched or drawn
-    local = runtime.local_copy(pyodide) if pyodide else {}
+    local: compiling.Files = runtime.local_copy(pyodide) if pyodide else {}
     with staging_folder(out) as staging:
         _refuse_to_replace_others(out)
         wheel = runtime.msgspec_wheel(pyodide)
         pages = bundle.site_pages(Catalogue(order.bank).template_folders)
         contents, packs = draw_stock(order, jobs, progress)
-        python = bundle.python_files(contents, pages, wheel)
-        python |= (compiled := compiling.compiled(python, local))
+        python: compiling.Files = bundle.python_files(contents, pages, wheel)
+        compiled = compiling.compiled(python, local)
+        python, local = compiled or (python, local)
 
         (staging / "files").mkdir()
         files = {"python": _stage(staging, "python", bundle.archive(python), gzipped=True)}

@@ -25,8 +25,9 @@ _LIBRARIES = (
 )
 _CREDITS = ("Author", "License", "Project-URL", "Home-page")
 _RUNTIME_NOTICE = f"""\
-This site runs on Pyodide {runtime.VERSION}, unchanged, under the Mozilla Public License 2.0
-(https://mozilla.org/MPL/2.0/). Its source is at https://github.com/pyodide/pyodide.
+This site runs on Pyodide {runtime.VERSION}, under the Mozilla Public License 2.0
+(https://mozilla.org/MPL/2.0/). It is unchanged, though its Python may come compiled.
+Its source is at https://github.com/pyodide/pyodide.
 Pyodide contains CPython, under the Python Software Foundation License; that and the notices of the
 libraries within it are at https://docs.python.org/3.14/license.html.
 

@@ -14,5 +14,5 @@ engine.handle('{"method": "GET", "route": "today"}');
 const start = python.pyimport("sitecustomize");
 start.save();
 writeFileSync("compiled", python.FS.readFile(start.KEPT));
-const sources = [...start.compiled].filter((path) => path.startsWith(packages));
-writeFileSync("sources.json", JSON.stringify(sources.map((path) => path.slice(packages.length + 1))));
+const under = (place) => [...start.compiled].flatMap((path) => path.split(place).slice(1));
+writeFileSync("sources.json", JSON.stringify([under(`${packages}/`), under(".zip/")]));
