@@ -18,6 +18,7 @@ CASES = ("case-regression", "case-classification")
 
 
 def papers(preset: str, seeds: int) -> list[Paper]:
+    """A seed that gives no paper stops the run."""
     return [build_exam(preset=preset, seed=seed).paper() for seed in range(seeds)]
 
 
@@ -44,15 +45,17 @@ def winner(case: Question) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=200, help="from 0")
-    seeds = parser.parse_args().seeds
-    for id in CASES:
+    parser.add_argument("--seeds", type=int, default=500, help="from 0")
+    parser.add_argument("names", nargs="*", default=[*CASES, *PRESETS], help="cases and presets")
+    options = parser.parse_args()
+    seeds = options.seeds
+    for id in filter(CASES.__contains__, options.names):
         cases = [draw(Catalogue()[id], seed) for seed in range(seeds)]
         wins = Counter(map(winner, cases)).most_common()
         print(f"{id}:", ", ".join(f"{method} {count / seeds:.1%}" for method, count in wins))
         redrawn = sum("no method is plainly the best" in case.redraws for case in cases)
         print(f"  redrawn for want of a plain winner: {redrawn / seeds:.0%}")
-    for preset in PRESETS:
+    for preset in (name for name in options.names if name not in CASES):
         drawn = papers(preset, seeds)
         shared, shares = overlaps(drawn), list(map(interpreting, drawn))
         parts = [[part for q in paper.questions for part in q.key.parts] for paper in drawn]
