@@ -9,7 +9,6 @@ its label and 256 levels from -1 to 1. The reader was not trained on them.
 
 import argparse
 import itertools
-import resource
 import sys
 import tempfile
 from collections import Counter
@@ -93,12 +92,10 @@ def make_pile(folder: Path, count: int) -> Path:
 def speed(folder: Path, options: argparse.Namespace) -> bool:
     with ProcessPoolExecutor(1) as pool:  # a child's peak memory starts from its parent's
         pile = pool.submit(make_pile, folder, options.pages).result()
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     cost = run(*QGEN, "scan", folder / "exam", pile, "--jobs", 1)
-    cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
     stored = sum(path.stat().st_size for path in folder.glob("exam/scans/pages/*")) / 2**20
     print(f"{options.pages} pages: {cost}, {stored:.0f} MB on disk")
-    print(f"A page: {cost.seconds / options.pages:.3f} s, or {cpu / options.pages:.3f} s of CPU")
+    print(f"A page: {cost.seconds / options.pages:.3f} s")
     return cost.seconds < MOST_SECONDS_A_PAGE * options.pages and cost.megabytes < MOST_MEGABYTES
 
 

@@ -1,15 +1,22 @@
 """Cells and tick boxes as the reader gets them, made from public handwriting and drawn strokes."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
 
 import matplotlib
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
 
-from qbank.scanning.flattening import PX
+from qbank.scanning.flattening import PX, Floats
 from qbank.scanning.glyphs import CROSS, INK, JUNK, Glyph
 from qbank.scanning.outlines import Area, erase_line
+
+T = TypeVar("T")
+Picture: TypeAlias = Image.Image
+Labelled: TypeAlias = tuple[Picture, str]
+Characters: TypeAlias = dict[tuple[str, str], list[Picture]]
 
 MM = 2 * PX  # drawn at twice the reader's resolution
 SIDE = 13 * MM
@@ -18,9 +25,9 @@ SIGNS = {"dot": ".", "minus": "-", "slash": "/"}
 CELL, TICK_BOX = Area(18, 12, 60, 66), Area(24, 24, 54, 54)
 
 
-def load_characters(mnist, bhmsds):
+def load_characters(mnist: Path, bhmsds: Path) -> Characters:
     """Pictures by source and character, white on black."""
-    found = defaultdict(list)
+    found: Characters = defaultdict(list)
     pictures = np.fromfile(mnist / "train-images-idx3-ubyte", np.uint8, offset=16)
     digits = np.fromfile(mnist / "train-labels-idx1-ubyte", np.uint8, offset=8)
     for pixels, digit in zip(pictures.reshape(-1, 28, 28), digits, strict=True):
@@ -36,23 +43,30 @@ def load_characters(mnist, bhmsds):
     return found
 
 
+def _slant(picture: Picture) -> float:
+    """How far the ink moves to the right for each row down."""
+    ys, xs = np.nonzero(np.asarray(picture) > picture.getextrema()[1] / 2)
+    down = ys - ys.mean()
+    return float(down @ xs / (down @ down + 1))
+
+
 class Samples:
-    def __init__(self, characters, rng):
+    def __init__(self, characters: Characters, rng: np.random.Generator) -> None:
         self.characters, self.rng, self.between = characters, rng, rng.uniform
         self.recipes = [
-            (0.50, CELL, self.digit),
+            (0.54, CELL, self.digit),
             (0.025, CELL, self.point),
             (0.015, CELL, self.minus),
             (0.02, CELL, self.slash),
-            (0.13, CELL, self.overwritten),
-            (0.12, CELL, self.crossed_out),
-            (0.035, CELL, self.something_else),
-            (0.07, TICK_BOX, self.cross),
-            (0.085, TICK_BOX, self.no_cross),
+            (0.19, CELL, self.overwritten),
+            (0.06, CELL, self.crossed_out),
+            (0.025, CELL, self.something_else),
+            (0.055, TICK_BOX, self.cross),
+            (0.07, TICK_BOX, self.no_cross),
         ]
         self.shares = np.cumsum([share for share, _, _ in self.recipes])
 
-    def draw(self):
+    def draw(self) -> tuple[Glyph, str]:
         _, box, recipe = self.recipes[np.searchsorted(self.shares, self.between(0, 0.9999))]
         self.pen = self.between(0.25, 0.75)
         picture, character = recipe()
@@ -61,7 +75,7 @@ class Samples:
             return self.draw()
         return Glyph.of(ink, box, box is TICK_BOX), character
 
-    def scanned(self, picture, box):
+    def scanned(self, picture: Picture, box: Area) -> Floats:
         blurred = picture.reduce(2).filter(ImageFilter.GaussianBlur(self.between(0.3, 1.2)))
         ink = np.asarray(blurred, np.float32) / 255
         if self.between() < 0.1:  # a copier's black and white
@@ -72,45 +86,58 @@ class Samples:
                 erase_line(view, row, slice(None))
         return ink
 
-    def pick(self, items):
+    def pick(self, items: Sequence[T]) -> T:
         return items[self.rng.integers(len(items))]
 
-    def written(self, source, character, height, x=0.0, y=0.0, widest=6.5):
+    def written(
+        self,
+        source: str,
+        character: str,
+        height: float,
+        x: float = 0,
+        y: float = 0,
+        widest: float = 6.5,
+    ) -> Picture:
         """With its longer side `height` mm, centred (x, y) mm from the middle of the box."""
         picture = self.pick(self.characters[source, character])
+        if character in DIGITS and self.between() < 0.3:  # as if small, or with a broad pen
+            coarse = round(picture.width * self.between(0.55, 0.85))
+            picture = picture.resize((coarse, coarse), Image.Resampling.BOX)
         left, top, right, bottom = picture.getbbox()
         tall = height * MM / max(bottom - top, right - left)
-        wide = min(tall * self.between(0.7, 1.25), widest * MM / (right - left))
+        wide = min(tall * self.between(0.55, 1.25), widest * MM / (right - left))
         turn, slant = self.rng.normal(0, 0.08), self.rng.normal(0, 0.1)
         back = np.array([[1, turn + slant], [-turn, 1]]) / [[wide], [tall]]
+        if character in DIGITS and self.between() < 0.5:
+            back[0, 1] += _slant(picture) / tall  # many write upright in a narrow cell
         middle = SIDE / 2 + MM * np.array([x, y])
         start = np.array([left + right, top + bottom]) / 2 - back @ middle
         affine = np.column_stack([back, start]).ravel().tolist()
         drawn = picture.transform((SIDE, SIDE), Image.AFFINE, affine, Image.BILINEAR)
         # The level at which it is cut decides how thick the stroke is.
-        level = self.between(80, 195) if source == "mnist" else self.between(40, 130)
+        level = self.between(65, 205) if source == "mnist" else self.between(40, 130)
         ramp = (np.arange(256) - level * picture.getextrema()[1] / 255) * 5 + 128
         return drawn.point(ramp.clip(0, 255).astype(int).tolist())
 
-    def stroke(self, *points):
+    def stroke(self, *corners: Any) -> Picture:
         """A shaky line through points that are given in mm from the middle of the box."""
-        points = np.array(points, float)
+        points = np.array(corners, float)
         middles = (points[1:] + points[:-1]) / 2 + self.rng.normal(0, 0.13, (len(points) - 1, 2))
         path = np.insert(points, range(1, len(points)), middles, 0) * MM + SIDE / 2
         picture = Image.new("L", (SIDE, SIDE))
         ImageDraw.Draw(picture).line(path.ravel().tolist(), 255, round(self.pen * MM))
         return picture
 
-    def off(self, spread):
+    def off(self, spread: float) -> Floats:
         return self.rng.normal(0, spread, 2)
 
-    def digit(self, character=None, height=None, at=None):
-        character = character or self.pick(DIGITS)
-        source = self.pick(["mnist"] * 38 + ["bhmsds"] * 11 + ["font"])
+    def digit(self, character: str = "", height: float = 0, at: Floats | None = None) -> Labelled:
+        character = character or self.pick("00" + DIGITS)  # as in answers
+        source = self.pick(["mnist"] * 41 + ["bhmsds"] * 8 + ["font"])
         at = self.off(0.6) if at is None else at
         return self.written(source, character, height or self.between(3.6, 8), *at), character
 
-    def point(self):
+    def point(self) -> Labelled:
         x, y = self.between(-2.5, 2.5), self.between(0.5, 3.6)
         if self.between() < 0.5:
             y -= self.pick([0, 0, 0, 1.5])  # some raise it
@@ -119,27 +146,27 @@ class Samples:
         top, y = (x + tail * self.between(-0.1, 0.6), y + 0.8 - tail / 2), y + 0.8
         return self.stroke(top, (x + self.between(0, 0.4), y), (x - 0.3, y + tail / 2)), "."
 
-    def minus(self):
+    def minus(self) -> Labelled:
         length, (x, y) = self.between(2.2, 5.5), self.off(0.7)
         if self.between() < 0.5:
             return self.written("bhmsds", "-", length, x, y), "-"
         return self.stroke((x - length / 2, y), (x + length / 2, y + self.off(0.25)[0])), "-"
 
-    def slash(self):
+    def slash(self) -> Labelled:
         """A fraction bar is longer and leans more than a 1."""
         height, at = self.between(5.5, 9), self.off(0.4)
         half = np.array([self.between(0.38, 0.7), -1]) * height / 2
         return self.stroke(at - half, at + half), "/"
 
-    def overwritten(self):
+    def overwritten(self) -> Labelled:
         height, at = self.between(4, 7.5), self.off(0.5)
         first, second = (
-            self.digit(character, height * self.between(0.9, 1.1), at + self.off(0.35))[0]
+            self.digit(character, height * self.between(0.9, 1.1), at + self.off(0.4))[0]
             for character in self.rng.choice(list(DIGITS), 2, replace=False)
         )
         return ImageChops.lighter(first, second), JUNK
 
-    def cancelled(self, picture, width, height):
+    def cancelled(self, picture: Picture, width: float, height: float) -> Labelled:
         """With lines through it, a cross or a scribble over it. The sizes are halves, in mm."""
         corner, style = np.array([width, height]), self.between()
         if style < 0.45:
@@ -159,11 +186,11 @@ class Samples:
             picture = ImageChops.lighter(picture, self.stroke(*points))
         return picture, JUNK
 
-    def crossed_out(self):
+    def crossed_out(self) -> Labelled:
         picture, _ = self.pick([self.digit] * 14 + [self.point])()
         return self.cancelled(picture, self.between(2.6, 3.6), self.between(2.2, 3.6))
 
-    def something_else(self):
+    def something_else(self) -> Labelled:
         """A letter, or two characters in one cell."""
         if self.between() < 0.5:
             letter = self.pick(["plus", "w", "x", "y"])
@@ -174,7 +201,7 @@ class Samples:
         right = self.written("mnist", self.pick(DIGITS), height, 1.6, widest=3)
         return ImageChops.lighter(left, right), JUNK
 
-    def cross(self):
+    def cross(self) -> Labelled:
         half, at, style = self.between(1.3, 3), self.off(0.35), self.between()
         if style < 0.35:
             return self.written("bhmsds", "x", 2 * half, *at), CROSS
@@ -185,7 +212,7 @@ class Samples:
         tick = np.array([(-0.8, 0.1), (-0.25, 0.8), (1, -1.1)]) + self.rng.normal(0, 0.14, (3, 2))
         return self.stroke(*(at + half * tick * (self.pick([1] * 9 + [-1]), 1))), CROSS
 
-    def no_cross(self):
+    def no_cross(self) -> Labelled:
         style, at = self.between(), self.off(0.5)
         if style < 0.62:
             return self.cancelled(self.cross()[0], self.between(2.2, 3), self.between(2, 2.8))

@@ -12,8 +12,8 @@ from qbank.scanning.outlines import Area, Handwriting
 
 Mask: TypeAlias = NDArray[np.bool_]
 
-_SURE = 0.5  # of a character. Agreeing with the key is the stronger test
-_MOST_JUNK = 0.4
+_SURE = 0.6  # of a character. Agreeing with the key is the stronger test
+_MOST_JUNK = 0.5
 _PLAINLY_JUNK = 0.95  # below this, a person is offered the likeliest character
 _MOST_JUNK_IN_A_CROSS = 0.2
 _FAINT = 0.11  # too light to read, but too dark to pass over

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
 from qbank.scanning.flattening import Floats
@@ -16,8 +17,7 @@ JUNK = "?"  # crossed out, written over, or nothing that belongs there
 CLASSES = f"0123456789.-/{CROSS}{JUNK}"  # a comma counts as a point
 WEIGHTS = Path(__file__).with_name("reader.npz")
 INK = 0.22  # anything lighter is not part of a character
-
-_SIDE, _ZONES, _DIRECTIONS = 32, 8, 8
+SIDE = 32
 
 
 class Glyph(NamedTuple):
@@ -32,10 +32,10 @@ class Glyph(NamedTuple):
         own = (ink * is_ink)[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
         own = np.minimum(own / (0.8 * own.max()), 1, dtype=np.float32)
         height, width = own.shape
-        size = [max(2, round((_SIDE - 4) * side / max(height, width))) for side in (width, height)]
-        square = Image.new("F", (_SIDE, _SIDE))
+        size = [max(2, round((SIDE - 4) * side / max(height, width))) for side in (width, height)]
+        square = Image.new("F", (SIDE, SIDE))
         scaled = Image.fromarray(own).resize(size, Image.Resampling.BILINEAR)
-        square.paste(scaled, ((_SIDE - size[0]) // 2, (_SIDE - size[1]) // 2))
+        square.paste(scaled, ((SIDE - size[0]) // 2, (SIDE - size[1]) // 2))
         unit = cell.bottom - cell.top
         level = (rows[0] + height / 2 - cell.top) / unit
         weight = float(np.sqrt(own.sum())) / unit
@@ -48,27 +48,16 @@ class Guess(NamedTuple):
     junk: float  # the probability that it is
 
 
-def features(glyphs: Sequence[Glyph]) -> Floats:
-    """How much edge runs in each direction in each zone, how much ink, and the geometry."""
-    pictures = np.stack([glyph.picture for glyph in glyphs])
-    down, across = np.gradient(pictures, axis=(1, 2))
-    turn = np.arctan2(down, across) * np.float32(_DIRECTIONS / (2 * np.pi)) % _DIRECTIONS
-    strength = 4 * np.hypot(down, across)
-    apart = (abs(turn - direction) for direction in range(_DIRECTIONS))
-    planes = [strength * np.maximum(1 - np.minimum(d, _DIRECTIONS - d), 0) for d in apart]
-    zones = np.sqrt(_pooling() @ np.stack([*planes, pictures], 1) @ _pooling().T)
-    geometry = 4 * np.array([glyph.geometry for glyph in glyphs], np.float32)
-    return np.hstack([zones.reshape(len(glyphs), -1), geometry])
-
-
 def guess(glyphs: Sequence[Glyph]) -> list[Guess]:
     if not glyphs:
         return []
-    *hidden, (weights, bias) = _layers()
-    x = features(glyphs)
-    for inner, offset in hidden:
-        x = np.maximum(x @ inner + offset, 0)
-    scores = x @ weights + bias
+    *blocks, hidden, last = _layers()
+    x = np.stack([glyph.picture for glyph in glyphs])[..., None]
+    for kernels, offsets in blocks:
+        x = np.maximum(_halved(_convolved(x, kernels)) + offsets, 0)
+    geometry = np.array([glyph.geometry for glyph in glyphs], np.float32)
+    x = np.hstack([x.reshape(len(glyphs), -1), geometry])
+    scores = np.maximum(x @ hidden[0] + hidden[1], 0) @ last[0] + last[1]
     odds = np.exp(scores - scores.max(1, keepdims=True))
     odds = odds.astype(float) + 1e-30
     return [
@@ -77,12 +66,15 @@ def guess(glyphs: Sequence[Glyph]) -> list[Guess]:
     ]
 
 
-@cache
-def _pooling() -> Floats:
-    step = _SIDE / _ZONES
-    centres = (np.arange(_ZONES)[:, None] + 0.5) * step - 0.5
-    bells = np.exp(-(((np.arange(_SIDE) - centres) / (0.45 * step)) ** 2) / 2)
-    return np.asarray(bells / bells.sum(1, keepdims=True), np.float32)
+def _convolved(x: Floats, kernels: Floats) -> Floats:
+    """The axes of `x` are glyph, row, column and channel."""
+    padded = np.pad(x, [(0, 0), (1, 1), (1, 1), (0, 0)])
+    return np.tensordot(sliding_window_view(padded, (3, 3), (1, 2)), kernels, 3)
+
+
+def _halved(x: Floats) -> Floats:
+    rows = np.maximum(x[:, ::2], x[:, 1::2])
+    return np.asarray(np.maximum(rows[:, :, ::2], rows[:, :, 1::2]))
 
 
 @cache
