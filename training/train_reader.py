@@ -24,7 +24,7 @@ CHANNELS, HIDDEN = (1, 20, 40, 64, 128), 128
 
 
 class Reader(nn.Module):
-    """What `glyphs.guess` computes, with batch normalisation, which `arrays` folds in."""
+    """What glyphs.py computes, with batch normalisation, which `arrays` folds in."""
 
     def __init__(self, measures: int) -> None:
         super().__init__()

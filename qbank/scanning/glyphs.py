@@ -18,6 +18,9 @@ CLASSES = f"0123456789.-/{CROSS}{JUNK}"  # a comma counts as a point
 WEIGHTS = Path(__file__).with_name("reader.npz")
 INK = 0.22  # anything lighter is not part of a character
 SIDE = 32
+# The network's verdict depends a little on a glyph's exact place, so in doubt it looks again.
+_SHIFTS = (1, 1), (1, -1), (-1, 1), (-1, -1)
+_PLAIN_LEAD = 5  # in log odds
 
 
 class Glyph(NamedTuple):
@@ -51,13 +54,14 @@ class Guess(NamedTuple):
 def guess(glyphs: Sequence[Glyph]) -> list[Guess]:
     if not glyphs:
         return []
-    *blocks, hidden, last = _layers()
-    x = np.stack([glyph.picture for glyph in glyphs])[..., None]
-    for kernels, offsets in blocks:
-        x = np.maximum(_halved(_convolved(x, kernels)) + offsets, 0)
+    pictures = np.stack([glyph.picture for glyph in glyphs])
     geometry = np.array([glyph.geometry for glyph in glyphs], np.float32)
-    x = np.hstack([x.reshape(len(glyphs), -1), geometry])
-    scores = np.maximum(x @ hidden[0] + hidden[1], 0) @ last[0] + last[1]
+    scores = _scores(pictures, geometry)
+    second, first = np.sort(scores)[:, -2:].T
+    if (unsure := first - second < _PLAIN_LEAD).any():
+        for shift in _SHIFTS:
+            scores[unsure] += _scores(np.roll(pictures[unsure], shift, (1, 2)), geometry[unsure])
+        scores[unsure] /= 1 + len(_SHIFTS)
     odds = np.exp(scores - scores.max(1, keepdims=True))
     odds = odds.astype(float) + 1e-30
     return [
@@ -66,10 +70,20 @@ def guess(glyphs: Sequence[Glyph]) -> list[Guess]:
     ]
 
 
+def _scores(pictures: Floats, geometry: Floats) -> Floats:
+    *blocks, hidden, last = _layers()
+    x = pictures[..., None]
+    for kernels, offsets in blocks:
+        x = np.maximum(_halved(_convolved(x, kernels)) + offsets, 0)
+    x = np.hstack([x.reshape(len(x), -1), geometry])
+    return np.asarray(np.maximum(x @ hidden[0] + hidden[1], 0) @ last[0] + last[1])
+
+
 def _convolved(x: Floats, kernels: Floats) -> Floats:
     """The axes of `x` are glyph, row, column and channel."""
     padded = np.pad(x, [(0, 0), (1, 1), (1, 1), (0, 0)])
-    return np.tensordot(sliding_window_view(padded, (3, 3), (1, 2)), kernels, 3)
+    windows = sliding_window_view(padded, (3, 3), (1, 2))
+    return np.tensordot(windows, kernels, ((4, 5, 3), (1, 2, 0)))  # whole channels copy quickest
 
 
 def _halved(x: Floats) -> Floats:

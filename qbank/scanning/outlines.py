@@ -18,6 +18,7 @@ _HALF_LINE = 2
 _LINE_INK = 0.12
 _LONGEST_STRETCH = 10 * PX  # of a line that is taken to be straight
 _MOST_POINTS = 160
+_MOST_SMOOTHINGS = 3
 
 
 class Area(NamedTuple):
@@ -65,17 +66,23 @@ def lift_all(flat: Image.Image, layout: PageLayout) -> tuple[Image.Image, list[H
         ink = 1 - np.asarray(picture) / np.float32(255)
         return [_lift(ink, field) for field in layout.fields]
 
-    first = lifted(flat)
-    if all(hand.is_clear for hand in first):
-        return flat, first
-    moved = {
+    hands = lifted(flat)
+    for _ in range(_MOST_SMOOTHINGS):
+        if (clear := sum(hand.is_clear for hand in hands)) == len(hands):
+            break
+        again = lifted(smoother := smooth_out(flat, layout, _displaced(layout, hands)))
+        if sum(hand.is_clear for hand in again) <= clear:
+            break
+        flat, hands = smoother, again
+    return flat, hands
+
+
+def _displaced(layout: PageLayout, hands: list[Handwriting]) -> dict[Rect, Floats]:
+    return {
         box.rect: np.subtract(found[:2], Area.of(box.rect)[:2]) + Area.of(field.area)[:2] - _MARGIN
-        for field, hand in zip(layout.fields, first, strict=True)
+        for field, hand in zip(layout.fields, hands, strict=True)
         for box, found in zip(field.boxes, hand.boxes, strict=True)
     }
-    second = lifted(smoother := smooth_out(flat, layout, moved))
-    is_better = sum(hand.is_clear for hand in second) > sum(hand.is_clear for hand in first)
-    return (smoother, second) if is_better else (flat, first)
 
 
 def _lift(page: Floats, field: Field) -> Handwriting:
