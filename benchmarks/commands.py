@@ -41,6 +41,7 @@ exam --only own --bank bank --seed {{seed}} --out own
 exam --modules 3 --questions 50 --bank many --seed {{seed}} --out imported
 exam --modules 3,4,10 --seed {{seed}} --out main
 exam --blueprint main/key/exam.toml --out main --replace 2
+exam --preset tma4268 --format pdf --seed {{seed}} --out printed
 exam --preset tma4268 --seed {{seed}} --avoid main --out final
 exam --preset stat5003 --seed {{seed}} --out stat5003
 exam --preset mve441 --seed {{seed}} --out mve441
@@ -95,15 +96,16 @@ def calls(seed: int, questions: int, variants: int) -> None:
 
 
 @click.command(help=__doc__)
-@click.option("--seed", default=9100, show_default=True)
+@click.option("--seed", "seeds", type=int, multiple=True, default=[9100], show_default=True)
 @click.option("--only", default="", metavar="TEXT", help="Just the commands that have this text.")
-def main(seed: int, only: str) -> None:
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        commands(Path(folder), seed, only)
-        if not only:
-            calls(seed, 4, 2)  # this one pays for the imports
-            calls(seed + 1, 4, 2)
-            calls(seed + 2, 60, 10)
+def main(seeds: list[int], only: str) -> None:
+    for seed in seeds:
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            commands(Path(folder), seed, only)
+            if not only:
+                calls(seed, 4, 2)  # this one pays for the imports
+                calls(seed + 1, 4, 2)
+                calls(seed + 2, 60, 10)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import msgspec
 from qbank.authoring.drawing import draw
 from qbank.authoring.streams import variant_code
 from qbank.catalogue import Catalogue
+from qbank.collector import collector_paused
 from qbank.document.paper import Heading, Outline, Paper, Place
 from qbank.document.question import LANGUAGES, Language, Question
 from qbank.document.stored import wordless
@@ -101,7 +102,9 @@ class Exam:
         kin = defaultdict(list)  # a generator's variants on one paper must differ
         for at, slot in sorted(enumerate(self.slots), key=lambda item: -item[1].entry.minutes):
             kin[slot.entry.id].append(at)
-            slot.entry.load()
+        with collector_paused():
+            for slot in self.slots:
+                slot.entry.load()  # once, here, rather than in every worker
 
         def drawn(places: list[int]) -> bytes:
             slots = [settle(self.slots[at], self.blueprint) for at in places]
