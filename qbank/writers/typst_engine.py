@@ -30,9 +30,10 @@ def compile_typst(source: str, format: Literal["pdf", "svg"] = "pdf") -> Compile
     foreign = _not_bundled(source)
     with _typesetting():
         compiler = _compiler(bool(foreign) or "<text" in source)  # an SVG may name any font
-        data = compiler.compile(source.encode(), format=format)
+        # Before rather than after, which spares a process that prints only once.
         for _ in range(_DOCUMENTS_REMEMBERED if format == "pdf" else 0):
             compiler.compile(b"", format="svg")
+        data = compiler.compile(source.encode(), format=format)
     return Compiled(data, missing_characters(foreign))
 
 
