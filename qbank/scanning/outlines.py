@@ -18,7 +18,7 @@ _HALF_LINE = 2
 _LINE_INK = 0.12
 _LONGEST_STRETCH = 10 * PX  # of a line that is taken to be straight
 _MOST_POINTS = 160
-_MOST_SMOOTHINGS = 3
+_MOST_SMOOTHINGS = 4
 
 
 class Area(NamedTuple):
@@ -62,25 +62,31 @@ class Handwriting(NamedTuple):
 def lift_all(flat: Image.Image, layout: PageLayout) -> tuple[Image.Image, list[Handwriting]]:
     """Also returns the page, which is flattened further if the boxes show the need."""
 
-    def lifted(picture: Image.Image) -> list[Handwriting]:
+    def lifted(picture: Image.Image) -> tuple[Image.Image, list[Handwriting]]:
         ink = 1 - np.asarray(picture) / np.float32(255)
-        return [_lift(ink, field) for field in layout.fields]
+        return picture, [_lift(ink, field) for field in layout.fields]
 
-    hands = lifted(flat)
+    def clarity(hands: list[Handwriting]) -> int:
+        return sum(hand.is_clear for hand in hands)
+
+    flat, hands = lifted(flat)
     for _ in range(_MOST_SMOOTHINGS):
-        if (clear := sum(hand.is_clear for hand in hands)) == len(hands):
+        if clarity(hands) == len(hands):
             break
-        again = lifted(smoother := smooth_out(flat, layout, _displaced(layout, hands)))
-        if sum(hand.is_clear for hand in again) <= clear:
+        # Beyond reach a box is found in the wrong place, so the clear ones may be better guides.
+        found = list(zip(layout.fields, hands, strict=True))
+        guides = found, [(field, hand) for field, hand in found if hand.is_clear]
+        tries = (lifted(smooth_out(flat, layout, _displaced(each))) for each in guides)
+        if clarity((best := max(tries, key=lambda page: clarity(page[1])))[1]) <= clarity(hands):
             break
-        flat, hands = smoother, again
+        flat, hands = best
     return flat, hands
 
 
-def _displaced(layout: PageLayout, hands: list[Handwriting]) -> dict[Rect, Floats]:
+def _displaced(guides: list[tuple[Field, Handwriting]]) -> dict[Rect, Floats]:
     return {
         box.rect: np.subtract(found[:2], Area.of(box.rect)[:2]) + Area.of(field.area)[:2] - _MARGIN
-        for field, hand in zip(layout.fields, hands, strict=True)
+        for field, hand in guides
         for box, found in zip(field.boxes, hand.boxes, strict=True)
     }
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from PIL import ImageDraw
+from PIL import Image, ImageDraw
+from scipy import ndimage
 
 from qbank.grader.marking import mark_paper
 from qbank.scanning.batch import scan
@@ -125,6 +126,19 @@ def test_a_blank_is_not_accepted_where_something_may_be(desk):
     assert not any(read[label][1] for label in ("1a", "1b", "2a", "4d"))
     assert read["2b"] in (("True; -", True), ("True; -", False))
     assert read["1c"] == ("", True)
+
+
+def test_a_bulge_that_the_edges_do_not_show_is_smoothed_out(desk):
+    desk.write("1a", "0.250")
+    desk.write("1c", "15")
+    page, layout = desk.sheet[0]
+    y, x = np.indices(page.size[::-1], np.float32)
+    bulge = 3 * MM * np.sin(np.pi * x / page.width) ** 2 * np.sin(np.pi * y / page.height) ** 2
+    bent = ndimage.map_coordinates(np.asarray(page), [y + bulge, x + bulge], order=1, cval=255)
+    desk.sheet = [(Image.fromarray(bent), layout)]
+    read = desk.read(curl=0)
+    assert read["1a"] == ("0.250", True)
+    assert all(is_accepted for _, is_accepted in read.values())
 
 
 @pytest.mark.parametrize(("seed", "curl"), [(1, 2), (2, 2), (3, 5), (4, 9)])
