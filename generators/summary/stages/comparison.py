@@ -82,6 +82,9 @@ def _more_data(q: Draft, id: str, data: CaseData) -> None:
     method = "additive" if data.winner == "linear" else "linear"
     gap = q.context["test"][method] > 1.05 * q.context["training"][method]
     q.require(gap, "the training error is not plainly below the test error")
+    if data.winner in ("linear", "lasso"):  # then both errors end near the winner's, or below it
+        has_room = q.context["training"][method] < q.context["test"][data.winner]
+        q.require(has_room, "the training error is already above where it would end")
     q.show(grown=method)
 
 
