@@ -97,14 +97,18 @@ class Exam:
         """A later `attempt` gives another paper, for when the first equals somebody else's."""
         return self._paper(self._questions(self._settled(), student, attempt), student)
 
+    def load_generators(self) -> None:
+        """Before workers start, so that each need not import them."""
+        with collector_paused():
+            for slot in self.slots:
+                slot.entry.load()
+
     def common_paper(self, jobs: int) -> Paper:
         """`paper()` with its figures drawn, by several processes."""
         kin = defaultdict(list)  # a generator's variants on one paper must differ
         for at, slot in sorted(enumerate(self.slots), key=lambda item: -item[1].entry.minutes):
             kin[slot.entry.id].append(at)
-        with collector_paused():
-            for slot in self.slots:
-                slot.entry.load()  # once, here, rather than in every worker
+        self.load_generators()
 
         def drawn(places: list[int]) -> bytes:
             slots = [settle(self.slots[at], self.blueprint) for at in places]

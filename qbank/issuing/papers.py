@@ -104,8 +104,7 @@ def issue_papers(
     codes = {owner: code for code, owner in stored.codes.items()} if stored else {}
     orders = [_order(student, stored, is_current) for student in students] or [_Order(None)]
     if sum(order.stored is None for order in orders) > 1:
-        for slot in press.exam.slots:
-            slot.entry.load()  # once, here, rather than in every worker
+        press.exam.load_generators()
     issued = []
     done = parallel_map(press.issue, orders, press.jobs)
     for paper in progress(done, len(orders)) if students else done:
