@@ -15,7 +15,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from timing import QGEN, run
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path += [str(Path(__file__).parents[1] / folder) for folder in (".", "tests")]  # as in pytest
 
 from qbank.files.scans import Scans
 from qbank.results.mark_log import Marked, Sitting

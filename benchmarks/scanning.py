@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 from timing import QGEN, run
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path += [str(Path(__file__).parents[1] / folder) for folder in (".", "tests")]  # as in pytest
 
 from qbank.files.key_file import StoredKey
 from qbank.files.scanned_sheets import sort_pile

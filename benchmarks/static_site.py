@@ -15,7 +15,7 @@ import click
 from playwright.sync_api import Page
 from timing import QGEN, run
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path += [str(Path(__file__).parents[1] / folder) for folder in (".", "tests")]  # as in pytest
 
 from qbank.practice.database import Database
 from qbank.practice.exercise import Exercise

@@ -6,6 +6,8 @@ import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -42,3 +44,9 @@ def test_the_declared_dependencies_are_those_that_are_imported():
     homes = packages_distributions()
     used = {homes[name][0].lower().replace("_", "-") for name in imported & homes.keys()}
     assert used - {"qbank"} == declared
+
+
+@pytest.mark.parametrize("name", ["desk", "scanning", "static_site"])
+def test_a_benchmark_that_borrows_from_the_tests_finds_the_package(name):
+    """tests/qbank would hide it."""
+    subprocess.run([sys.executable, "-c", f"import {name}"], cwd=ROOT / "benchmarks", check=True)
