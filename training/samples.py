@@ -1,13 +1,11 @@
 """Cells and tick boxes as the reader gets them, made from public handwriting and drawn strokes."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-import matplotlib
 import numpy as np
-from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
+from characters import DIGITS, Characters, slant_of, varied
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from qbank.scanning.flattening import PX, Floats
 from qbank.scanning.glyphs import CROSS, INK, JUNK, Glyph
@@ -15,39 +13,11 @@ from qbank.scanning.outlines import Area, erase_line
 
 T = TypeVar("T")
 Picture: TypeAlias = Image.Image
-Labelled: TypeAlias = tuple[Picture, str]
-Characters: TypeAlias = dict[tuple[str, str], list[Picture]]
+Labelled: TypeAlias = tuple[Picture, str]  # its class, followed by any digits that junk is made of
 
 MM = 2 * PX  # drawn at twice the reader's resolution
 SIDE = 13 * MM
-DIGITS = "0123456789"
-SIGNS = {"dot": ".", "minus": "-", "slash": "/"}
 CELL, TICK_BOX = Area(18, 12, 60, 66), Area(24, 24, 54, 54)
-
-
-def load_characters(mnist: Path, bhmsds: Path) -> Characters:
-    """Pictures by source and character, white on black."""
-    found: Characters = defaultdict(list)
-    pictures = np.fromfile(mnist / "train-images-idx3-ubyte", np.uint8, offset=16)
-    digits = np.fromfile(mnist / "train-labels-idx1-ubyte", np.uint8, offset=8)
-    for pixels, digit in zip(pictures.reshape(-1, 28, 28), digits, strict=True):
-        found["mnist", str(digit)].append(Image.fromarray(pixels))
-    for path in sorted((bhmsds / "symbols").glob("*.png")):
-        name = path.stem.split("-")[0]
-        found["bhmsds", SIGNS.get(name, name)].append(ImageOps.invert(Image.open(path)))
-    # The key's own sheets are filled in with this font.
-    font = ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSansMono.ttf"), 48)
-    for character in DIGITS:
-        found["font", character].append(picture := Image.new("L", (60, 60)))
-        ImageDraw.Draw(picture).text((10, 0), character, 255, font)
-    return found
-
-
-def _slant(picture: Picture) -> float:
-    """How far the ink moves to the right for each row down."""
-    ys, xs = np.nonzero(np.asarray(picture) > picture.getextrema()[1] / 2)
-    down = ys - ys.mean()
-    return float(down @ xs / (down @ down + 1))
 
 
 class Samples:
@@ -55,14 +25,14 @@ class Samples:
         self.characters, self.rng, self.between = characters, rng, rng.uniform
         self.recipes = [
             (0.54, CELL, self.digit),
-            (0.025, CELL, self.point),
-            (0.015, CELL, self.minus),
-            (0.02, CELL, self.slash),
-            (0.19, CELL, self.overwritten),
-            (0.06, CELL, self.crossed_out),
-            (0.025, CELL, self.something_else),
-            (0.055, TICK_BOX, self.cross),
-            (0.07, TICK_BOX, self.no_cross),
+            (0.015, CELL, self.point),
+            (0.01, CELL, self.minus),
+            (0.01, CELL, self.slash),
+            (0.30, CELL, self.overwritten),
+            (0.04, CELL, self.crossed_out),
+            (0.015, CELL, self.something_else),
+            (0.03, TICK_BOX, self.cross),
+            (0.04, TICK_BOX, self.no_cross),
         ]
         self.shares = np.cumsum([share for share, _, _ in self.recipes])
 
@@ -71,7 +41,7 @@ class Samples:
         self.pen = self.between(0.25, 0.75)
         picture, character = recipe()
         ink = self.scanned(picture, box)
-        if (ink > INK).sum() < 4:
+        if (ink > INK).sum() < (25 if character[-1] in DIGITS else 4):  # it has faded away
             return self.draw()
         return Glyph.of(ink, box, box is TICK_BOX), character
 
@@ -83,7 +53,8 @@ class Samples:
         ink *= self.between(0.6, 1) + 0.04 * self.rng.standard_normal(ink.shape, np.float32)
         for view, rows in ((ink, (box.top, box.bottom)), (ink.T, (box.left, box.right))):
             for row in rows:
-                erase_line(view, row, slice(None))
+                if view[row - 2 : row + 3].max() > 0.02:
+                    erase_line(view, row, slice(None))
         return ink
 
     def pick(self, items: Sequence[T]) -> T:
@@ -100,22 +71,21 @@ class Samples:
     ) -> Picture:
         """With its longer side `height` mm, centred (x, y) mm from the middle of the box."""
         picture = self.pick(self.characters[source, character])
-        if character in DIGITS and self.between() < 0.3:  # as if small, or with a broad pen
-            coarse = round(picture.width * self.between(0.55, 0.85))
-            picture = picture.resize((coarse, coarse), Image.Resampling.BOX)
+        if character in DIGITS:
+            picture = varied(picture, self.rng)
         left, top, right, bottom = picture.getbbox()
         tall = height * MM / max(bottom - top, right - left)
-        wide = min(tall * self.between(0.55, 1.25), widest * MM / (right - left))
+        wide = min(tall * self.between(0.5, 1.2), widest * MM / (right - left))
         turn, slant = self.rng.normal(0, 0.08), self.rng.normal(0, 0.1)
         back = np.array([[1, turn + slant], [-turn, 1]]) / [[wide], [tall]]
         if character in DIGITS and self.between() < 0.5:
-            back[0, 1] += _slant(picture) / tall  # many write upright in a narrow cell
+            back[0, 1] += slant_of(picture) / tall  # many write upright in a narrow cell
         middle = SIDE / 2 + MM * np.array([x, y])
         start = np.array([left + right, top + bottom]) / 2 - back @ middle
         affine = np.column_stack([back, start]).ravel().tolist()
         drawn = picture.transform((SIDE, SIDE), Image.AFFINE, affine, Image.BILINEAR)
         # The level at which it is cut decides how thick the stroke is.
-        level = self.between(65, 205) if source == "mnist" else self.between(40, 130)
+        level = self.between(105, 225) if character in DIGITS else self.between(40, 130)
         ramp = (np.arange(256) - level * picture.getextrema()[1] / 255) * 5 + 128
         return drawn.point(ramp.clip(0, 255).astype(int).tolist())
 
@@ -133,9 +103,9 @@ class Samples:
 
     def digit(self, character: str = "", height: float = 0, at: Floats | None = None) -> Labelled:
         character = character or self.pick("00" + DIGITS)  # as in answers
-        source = self.pick(["mnist"] * 41 + ["bhmsds"] * 8 + ["font"])
+        source = self.pick(["mnist"] * 86 + ["bhmsds"] * 8 + ["optdigits"] * 5 + ["font"])
         at = self.off(0.6) if at is None else at
-        return self.written(source, character, height or self.between(3.6, 8), *at), character
+        return self.written(source, character, height or self.between(3.8, 8), *at), character
 
     def point(self) -> Labelled:
         x, y = self.between(-2.5, 2.5), self.between(0.5, 3.6)
@@ -159,12 +129,16 @@ class Samples:
         return self.stroke(at - half, at + half), "/"
 
     def overwritten(self) -> Labelled:
-        height, at = self.between(4, 7.5), self.off(0.5)
-        first, second = (
-            self.digit(character, height * self.between(0.9, 1.1), at + self.off(0.4))[0]
-            for character in self.rng.choice(list(DIGITS), 2, replace=False)
+        """Only where both digits show, since the network would else learn to doubt plain ones."""
+        height, at = self.between(3.8, 7.8), self.off(0.45)
+        (first, old), (second, new) = (
+            self.digit("", height * self.between(0.9, 1.1), at + self.off(0.4)) for _ in range(2)
         )
-        return ImageChops.lighter(first, second), JUNK
+        both = ImageChops.lighter(first, second)
+        *each, all_ink = (np.asarray(picture).sum() for picture in (first, second, both))
+        if old == new or all_ink < 1.1 * max(each):
+            return self.overwritten()
+        return both, JUNK + old + new
 
     def cancelled(self, picture: Picture, width: float, height: float) -> Labelled:
         """With lines through it, a cross or a scribble over it. The sizes are halves, in mm."""
@@ -192,8 +166,8 @@ class Samples:
 
     def something_else(self) -> Labelled:
         """A letter, or two characters in one cell."""
-        if self.between() < 0.5:
-            letter = self.pick(["plus", "w", "x", "y"])
+        if self.between() < 0.25:
+            letter = self.pick(["w", "x"])
             return self.written("bhmsds", letter, self.between(3, 6.5), *self.off(0.5)), JUNK
         height, first = self.between(3.5, 6), self.pick(DIGITS + "----")
         source, size = ("bhmsds", 2.2) if first == "-" else ("mnist", height)

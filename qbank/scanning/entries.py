@@ -12,10 +12,11 @@ from qbank.scanning.outlines import Area, Handwriting
 
 Mask: TypeAlias = NDArray[np.bool_]
 
-_SURE = 0.6  # of a character. Agreeing with the key is the stronger test
-_MOST_JUNK = 0.5
+_SURE = 0.5  # of a character. Agreeing with the key is the stronger test
+_MOST_JUNK = 0.6
+_MOST_JUNK_ALONE = 0.2  # a line through one character is too short to show by its length
 _PLAINLY_JUNK = 0.95  # below this, a person is offered the likeliest character
-_MOST_JUNK_IN_A_CROSS = 0.2
+_MOST_JUNK_IN_A_CROSS = 0.5
 _FAINT = 0.11  # too light to read, but too dark to pass over
 _SPECK = 4  # pixels of dust
 _STRAY = 0.6 * PX**2  # a stroke of 2 mm
@@ -58,7 +59,7 @@ def read_cells(hand: Handwriting, counts: list[int]) -> Entry:
                 glyphs.append(Glyph.of(ink, cell.within(around), is_tick_box=False))
             shape += "{}" * len(characters) or " "
         guesses = guess(glyphs)
-        doubts += map(_doubt_of_character, guesses)
+        doubts += (_doubt_of_character(each, is_alone=len(guesses) == 1) for each in guesses)
         texts.append(shape.format(*map(_shown, guesses)).rstrip())
     unread = _traces(hand) & ~ndimage.maximum_filter(read[blobs], 7)
     return _entry(hand, texts, [*doubts, OUTSIDE * bool(unread.sum() > _STRAY)])
@@ -90,8 +91,9 @@ def _characters(blobs: list[tuple[int, Area]], cell: Area) -> list[list[int]]:
     return [numbers for numbers in (before, rest, after) if numbers]
 
 
-def _doubt_of_character(character: Guess) -> str:
-    if character.junk > _MOST_JUNK or character.character == CROSS:
+def _doubt_of_character(character: Guess, is_alone: bool) -> str:
+    most_junk = _MOST_JUNK_ALONE if is_alone else _MOST_JUNK
+    if character.junk > most_junk or character.character == CROSS:
         return CORRECTED
     return "a character is unclear" * (character.probability < _SURE)
 

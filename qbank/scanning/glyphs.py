@@ -16,8 +16,9 @@ CROSS = "x"  # or a tick
 JUNK = "?"  # crossed out, written over, or nothing that belongs there
 CLASSES = f"0123456789.-/{CROSS}{JUNK}"  # a comma counts as a point
 WEIGHTS = Path(__file__).with_name("reader.npz")
-INK = 0.22  # anything lighter is not part of a character
+INK = 0.18  # anything lighter is not part of a character
 SIDE = 32
+HALVED_AFTER = 0, 1, 3, 4  # of the convolutions
 # The network's verdict depends a little on a glyph's exact place, so in doubt it looks again.
 _SHIFTS = (1, 1), (1, -1), (-1, 1), (-1, -1)
 _PLAIN_LEAD = 5  # in log odds
@@ -33,7 +34,7 @@ class Glyph(NamedTuple):
         is_ink = ink > INK
         rows, columns = np.flatnonzero(is_ink.any(1)), np.flatnonzero(is_ink.any(0))
         own = (ink * is_ink)[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        own = np.minimum(own / (0.8 * own.max()), 1, dtype=np.float32)
+        own = np.divide(own, own.max(), dtype=np.float32)
         height, width = own.shape
         size = [max(2, round((SIDE - 4) * side / max(height, width))) for side in (width, height)]
         square = Image.new("F", (SIDE, SIDE))
@@ -73,8 +74,9 @@ def guess(glyphs: Sequence[Glyph]) -> list[Guess]:
 def _scores(pictures: Floats, geometry: Floats) -> Floats:
     *blocks, hidden, last = _layers()
     x = pictures[..., None]
-    for kernels, offsets in blocks:
-        x = np.maximum(_halved(_convolved(x, kernels)) + offsets, 0)
+    for at, (kernels, offsets) in enumerate(blocks):
+        x = _convolved(x, kernels)
+        x = np.maximum((_halved(x) if at in HALVED_AFTER else x) + offsets, 0)
     x = np.hstack([x.reshape(len(x), -1), geometry])
     return np.asarray(np.maximum(x @ hidden[0] + hidden[1], 0) @ last[0] + last[1])
 
