@@ -37,7 +37,7 @@ def _report(scanned: "Scanned") -> None:
     from qbank.results.review import TITLES
     from qbank.writers.phrases import counted
 
-    key, scans, new, known, _ = scanned
+    key, scans, new, known, refusals = scanned
     blank = sum(page.status == "blank" for page in new)
     notes = f", {blank:,} of them blank" * bool(blank)
     notes += f"; {known:,} had been read before" * bool(known)
@@ -52,6 +52,8 @@ def _report(scanned: "Scanned") -> None:
                     "  " + ": ".join(filter(None, (each.student, each.source, each.message)))
                 )
     if not pile.sheets:
+        if refusals:  # they are the likelier cause, and the caller names them
+            return
         raise InputError(f"no page is an answer sheet of the exam in {key.exam_folder}")
     sheets = [sheet.for_grading(key.labels, "") for sheet in pile.sheets]
     if absent := [p.student for p in roll_call(sheets, [], list(key.students.values())).problems]:

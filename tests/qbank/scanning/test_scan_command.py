@@ -123,10 +123,11 @@ def test_bad_files_are_refused_by_name_and_the_rest_are_read(exam, page, tmp_pat
     }
     for name, (data, _) in bad.items():
         (tmp_path / name).write_bytes(data)
-    result = invoke("scan", exam, *(tmp_path / name for name in bad), good, "--jobs", 1)
-    assert (result.exit_code, "Read 1 page." in result.stdout) == (1, True)
-    for name, (_, why) in bad.items():
-        assert any(name in line and why in line for line in result.stderr.splitlines()), name
+    for others, count in (([], "Read 0 pages."), ([good], "Read 1 page.")):
+        result = invoke("scan", exam, *(tmp_path / name for name in bad), *others, "--jobs", 1)
+        assert (result.exit_code, count in result.stdout) == (1, True)
+        for name, (_, why) in bad.items():
+            assert any(name in line and why in line for line in result.stderr.splitlines()), name
     assert "no such file" in refusal("scan", exam, tmp_path / "gone.pdf")
     monkeypatch.setattr(sources, "MOST_PAGES", 0)
     assert "smaller batches" in refusal("scan", exam, sheet)
