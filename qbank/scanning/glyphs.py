@@ -60,8 +60,9 @@ def guess(glyphs: Sequence[Glyph]) -> list[Guess]:
     scores = _scores(pictures, geometry)
     second, first = np.sort(scores)[:, -2:].T
     if (unsure := first - second < _PLAIN_LEAD).any():
-        for shift in _SHIFTS:
-            scores[unsure] += _scores(np.roll(pictures[unsure], shift, (1, 2)), geometry[unsure])
+        moved = np.vstack([np.roll(pictures[unsure], shift, (1, 2)) for shift in _SHIFTS])
+        again = _scores(moved, np.tile(geometry[unsure], (len(_SHIFTS), 1)))
+        scores[unsure] += sum(np.split(again, len(_SHIFTS)))
         scores[unsure] /= 1 + len(_SHIFTS)
     odds = np.exp(scores - scores.max(1, keepdims=True))
     odds = odds.astype(float) + 1e-30
