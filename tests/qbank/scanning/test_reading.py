@@ -6,7 +6,10 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from qbank.grader.marking import mark_paper
+from qbank.scanning import entries
 from qbank.scanning.batch import scan
+from qbank.scanning.glyphs import Guess
+from qbank.scanning.outlines import Area, Handwriting
 from support.handwriting import Hand, blank_sheet, bundled_digits, cells_of, font_digits
 from support.scanner import MM, bind, scanned
 
@@ -104,6 +107,15 @@ def test_corrections_await_a_person(desk):
     read = desk.read()
     assert not any(read[label][1] for label in ("1a", "1b", "1c", "2a", "2b"))
     assert read["2a"][0] == "B"
+
+
+@pytest.mark.parametrize(("text", "doubt"), [("1", entries.CORRECTED), ("11", "")])
+def test_a_lone_character_is_doubted_sooner(monkeypatch, text, doubt):
+    monkeypatch.setattr(entries, "guess", lambda glyphs: [Guess("1", 1, junk=0.4)] * len(glyphs))
+    ink, box = np.zeros((100, 130), np.float32), Area(20, 20, 104, 74)
+    for cell in box.cells(2)[: len(text)]:
+        ink[30:64, cell.left + 20 : cell.left + 23] = 1
+    assert entries.read_cells(Handwriting(ink, [box], True, box), [2]) == ([text], doubt)
 
 
 def test_a_point_squeezed_in_beside_a_digit_is_not_lost(desk):
