@@ -68,7 +68,6 @@ def train(lots: list[Examples]) -> None:
     )
     losses = torch.ones(len(pictures))
     for number in range(1, ROUNDS + 1):
-        reader.train()
         for batch in torch.multinomial(EASY + losses.clamp(max=1), ROUND).split(BATCH):
             seen = bent(pictures[batch] / 255)
             with torch.autocast("cpu", torch.bfloat16):
@@ -84,8 +83,8 @@ def train(lots: list[Examples]) -> None:
             schedule.step()
             losses[batch] = loss.detach()
         print(f"round {number} of {ROUNDS}: loss {losses.mean():.4f}", flush=True)
-        arrays = reader.eval().arrays()
-        np.savez_compressed(WEIGHTS, *(array.detach().half().numpy() for array in arrays))
+    arrays = reader.eval().arrays()
+    np.savez_compressed(WEIGHTS, *(array.detach().half().numpy() for array in arrays))
 
 
 if __name__ == "__main__":
